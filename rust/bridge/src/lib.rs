@@ -1,0 +1,1 @@
+//! Pigiron's bridge.
