@@ -164,3 +164,10 @@ fn replace_follows_javas_matcher() {
         assert!(!has_kernel("REPLACE", vec![text("(a)"), text(replacement)]), "{replacement}");
     }
 }
+
+#[test]
+fn the_first_alternative_that_matches_wins() {
+    check("REGEX_EXTRACT", vec![text("[ab]*a|[ab]*b"), int(0)], &[("ab", "a")]);
+    check("REGEX_EXTRACT", vec![text("a??b|a??a"), int(0)], &[("ab", "ab")]);
+    check("REGEX_EXTRACT", vec![text(".bb|b"), int(0)], &[("abb", "abb")]);
+}
