@@ -1,0 +1,27 @@
+# Each target installs the tools that it lacks (see scripts/tool). Rust, Python 3 and a C compiler must be there.
+
+GRADLE := scripts/gradle --console=plain
+
+.PHONY: jar quick-jar demo test format bench dist clean
+
+jar: ## build/libs/pigiron.jar, for any cluster
+	$(GRADLE) assemble
+
+quick-jar: ## the same jar for this machine alone, without the linters
+	$(GRADLE) -Pquick assemble
+
+demo: quick-jar ## three scripts, then one timing against stock Pig
+	demo/run
+
+test: ## formatters, linters and every test that needs no cluster
+	scripts/test
+
+format: ## rewrites the sources as the formatters want them
+	cargo fmt --all
+	$(GRADLE) spotlessApply
+	"$$(scripts/tool python lint)/ruff" format
+
+clean:
+	rm -rf build target
+
+-include docker/cluster.mk
