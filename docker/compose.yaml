@@ -28,10 +28,11 @@ services:
       master: { condition: service_healthy }
       worker1: { condition: service_healthy }
       worker2: { condition: service_healthy }
-    working_dir: /pigiron
+    # The repository has the same path as outside, so that paths in commands hold.
+    working_dir: ${PIGIRON_ROOT:-/pigiron}
     volumes:
       - data:/var/lib/cluster
-      - ..:/pigiron:ro
+      - ..:${PIGIRON_ROOT:-/pigiron}:ro
 
 networks:
   default:

@@ -2,7 +2,7 @@
 # Each host is a container.
 
 compose() {
-  docker compose --project-name "$name" --file docker/compose.yaml "$@"
+  PIGIRON_ROOT=$(pwd -P) docker compose --project-name "$name" --file docker/compose.yaml "$@"
 }
 
 is_up() {
