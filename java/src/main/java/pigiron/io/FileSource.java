@@ -1,0 +1,230 @@
+package pigiron.io;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InterruptedIOException;
+import java.nio.ByteBuffer;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.ChecksumException;
+import org.apache.hadoop.fs.FSDataInputStream;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.io.compress.CodecPool;
+import org.apache.hadoop.io.compress.CompressionCodec;
+import org.apache.hadoop.io.compress.CompressionCodecFactory;
+import org.apache.hadoop.io.compress.Decompressor;
+import org.apache.hadoop.io.compress.SplitCompressionInputStream;
+import org.apache.hadoop.io.compress.SplittableCompressionCodec;
+import org.apache.hadoop.io.compress.SplittableCompressionCodec.READ_MODE;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The uncompressed bytes of one split of a file, for the native reader: Java's half of the {@code
+ * Source} trait in rust/text. Nothing is opened before the first {@link #seek}.
+ */
+public final class FileSource implements Closeable {
+  // The values of layout().
+  private static final int PLAIN = 0;
+  private static final int STREAM = 1;
+  private static final int BLOCKS = 2;
+
+  // The values of a dialect's splitting.
+  private static final int ANYWHERE = 0;
+  private static final int NEVER = 2;
+
+  /** Small enough to stay in the cache between Hadoop's copy and ours. */
+  private static final int CHUNK_BYTES = 64 << 10;
+
+  private final FileSystem fileSystem;
+  private final Path path;
+  private final String name;
+  private final long start;
+  private final long end;
+  private final long length;
+  private final int layout;
+  private final @Nullable CompressionCodec codec;
+
+  private @Nullable FSDataInputStream file;
+  private @Nullable InputStream in;
+  private @Nullable Decompressor decompressor;
+  private byte[] chunk = new byte[0];
+  private boolean passedEnd;
+  private boolean closed;
+
+  /** In the file as stored. Another thread may ask for the progress. */
+  private volatile long position;
+
+  /** The split of {@code path} from {@code start} to {@code end}, or to its end if that is less. */
+  public FileSource(Configuration conf, Path path, long start, long end) throws IOException {
+    this(conf, path.getFileSystem(conf), path, path.toString(), start, end);
+  }
+
+  /**
+   * The same for a copy or a link, as in the distributed cache: {@code name} picks the codec and
+   * appears in messages.
+   */
+  public FileSource(
+      Configuration conf, FileSystem fileSystem, Path path, String name, long start, long end)
+      throws IOException {
+    this.fileSystem = fileSystem;
+    this.path = path;
+    this.name = name;
+    this.length = fileSystem.getFileStatus(path).getLen();
+    this.start = start;
+    this.end = Math.min(end, length);
+    this.codec = codecOf(conf, name);
+    if (codec == null) {
+      this.layout = PLAIN;
+    } else {
+      boolean whole = start == 0 && end >= length;
+      this.layout = codec instanceof SplittableCompressionCodec && !whole ? BLOCKS : STREAM;
+    }
+  }
+
+  /** Whether {@code path} can be read in parts: 0 anywhere, 1 looking back, 2 never. */
+  public static boolean isSplittable(Configuration conf, Path path, int splitting) {
+    CompressionCodec codec = codecOf(conf, path.getName());
+    return codec == null
+        ? splitting != NEVER
+        : splitting == ANYWHERE && codec instanceof SplittableCompressionCodec;
+  }
+
+  private static @Nullable CompressionCodec codecOf(Configuration conf, String name) {
+    return new CompressionCodecFactory(conf).getCodec(new Path(null, null, "/" + name));
+  }
+
+  /** The file's name, for messages. */
+  public String name() {
+    return name;
+  }
+
+  /** Where the split starts in the file as stored. */
+  public long start() {
+    return start;
+  }
+
+  /** Where it ends. */
+  public long end() {
+    return end;
+  }
+
+  /** 0 if the file is uncompressed, 1 if it is compressed and read whole, 2 for split bzip2. */
+  public int layout() {
+    return layout;
+  }
+
+  /** The length of the file as stored. */
+  public long length() {
+    return length;
+  }
+
+  /** Moves to {@code offset}. A compressed file is opened again, at 0 or at {@link #start}. */
+  public void seek(long offset) throws IOException {
+    if (closed) {
+      throw new IOException(name + " is closed");
+    }
+    try {
+      if (codec != null) {
+        release();
+      }
+      if (file == null) {
+        file = fileSystem.open(path);
+      }
+      if (codec == null) {
+        file.seek(Math.min(offset, length));
+        in = file;
+      } else {
+        in = decompress(codec, file, offset);
+      }
+      position = offset;
+    } catch (IOException | RuntimeException e) {
+      throw named(e);
+    }
+  }
+
+  private InputStream decompress(CompressionCodec codec, FSDataInputStream file, long offset)
+      throws IOException {
+    decompressor = CodecPool.getDecompressor(codec);
+    if (!(codec instanceof SplittableCompressionCodec)) {
+      return codec.createInputStream(file, decompressor);
+    }
+    SplitCompressionInputStream blocks =
+        ((SplittableCompressionCodec) codec)
+            .createInputStream(file, decompressor, offset, end, READ_MODE.BYBLOCK);
+    // A block belongs to the split in which its marker starts. The stream reports that place now,
+    // and that place plus one for each later block. Hadoop 2 would give this first block to two
+    // splits if it starts just where this one ends.
+    passedEnd = offset > 0 && blocks.getPos() >= end;
+    return blocks;
+  }
+
+  /**
+   * Fills some of {@code direct} from its position on, and returns how much; 0 at the end of the
+   * file. One call never returns bytes of two bzip2 blocks.
+   */
+  public int read(ByteBuffer direct) throws IOException {
+    if (in == null || file == null) {
+      throw new IOException(name + " is not open");
+    }
+    int wanted = Math.min(direct.remaining(), CHUNK_BYTES);
+    if (chunk.length < wanted) {
+      chunk = new byte[wanted];
+    }
+    try {
+      int count;
+      do {
+        count = in.read(chunk, 0, wanted);
+      } while (count == 0 && wanted > 0);
+      if (count < 0) {
+        position = end;
+        return 0;
+      }
+      direct.put(chunk, 0, count);
+      if (in instanceof SplitCompressionInputStream) {
+        position = ((SplitCompressionInputStream) in).getPos();
+        passedEnd |= position > end;
+      } else {
+        position = file.getPos();
+      }
+      return count;
+    } catch (IOException | RuntimeException e) {
+      throw named(e);
+    }
+  }
+
+  /** Whether the bytes of the last read are of a bzip2 block that belongs to a later split. */
+  public boolean passedEnd() {
+    return passedEnd;
+  }
+
+  /** How much of the split has been read, from 0 to 1. */
+  public float progress() {
+    return end <= start ? 0 : Math.max(0, Math.min(1, (position - start) / (float) (end - start)));
+  }
+
+  @Override
+  public void close() throws IOException {
+    closed = true;
+    release();
+  }
+
+  private void release() throws IOException {
+    try (InputStream raw = file;
+        InputStream decompressed = codec == null ? null : in) {
+      file = null;
+      in = null;
+    } finally {
+      CodecPool.returnDecompressor(decompressor);
+      decompressor = null;
+    }
+  }
+
+  /** Codecs do not name the file, and answer some damage with an unchecked exception. */
+  private IOException named(Exception e) {
+    if (e instanceof InterruptedIOException || e instanceof ChecksumException) {
+      return (IOException) e;
+    }
+    return new IOException("Cannot read " + name + " near byte " + position + ": " + e, e);
+  }
+}

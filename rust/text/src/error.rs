@@ -1,0 +1,96 @@
+//! What can go wrong, in words for the author of the script.
+
+/// The result of anything in this crate.
+pub type Result<T> = std::result::Result<T, Error>;
+
+/// Why text could not be read or written.
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    /// The source failed.
+    #[error(transparent)]
+    Io(#[from] std::io::Error),
+    /// The storage's arguments make no sense.
+    #[error("{0}. The valid options are {valid}.", valid = crate::options::VALID)]
+    Arguments(String),
+    /// A file does not fit its dialect.
+    #[error("{file}, at offset {offset}: {fault}")]
+    Input {
+        /// The name of the file.
+        file: String,
+        /// Where, in uncompressed bytes.
+        offset: u64,
+        /// What is wrong there.
+        fault: Fault,
+    },
+    /// A value would change if it were stored and loaded.
+    #[error(
+        "cannot store \"{value}\": it would not load back, because {reason}. Choose other delimiters \
+         (-record=D sets the record's), or protect such values with -csv or -escape=C."
+    )]
+    WouldNotLoadBack {
+        /// The start of the value.
+        value: String,
+        /// What a load would make of it.
+        reason: &'static str,
+    },
+    /// A value has a character that the charset lacks.
+    #[error("cannot store \"{value}\": {charset} cannot hold it. Choose another -charset.")]
+    Unencodable {
+        /// The start of the value.
+        value: String,
+        /// The name of the charset.
+        charset: &'static str,
+    },
+}
+
+const NAME_THE_DELIMITER: &str =
+    "Say what ends a record: -record=\\n keeps ctrl-B as data, and -record=\\u0002 keeps newlines as data.";
+
+/// What is wrong at some place in a file.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Fault {
+    /// A record is over the limit.
+    #[error(
+        "no record delimiter ({delimiter}) within {limit} bytes. Check the delimiter (-record=D) and any \
+         quotes, or raise pigiron.record.max if records are that long."
+    )]
+    TooLong {
+        /// The record delimiter, legibly.
+        delimiter: String,
+        /// The limit in bytes.
+        limit: u64,
+    },
+    /// A file that began as lines has a ctrl-B.
+    #[error("a ctrl-B, in a file that begins as lines. {NAME_THE_DELIMITER}")]
+    StrayCtrlB,
+    /// A file that began as lines ends with a ctrl-B.
+    #[error("the file has only lines up to here, but ends with a ctrl-B. {NAME_THE_DELIMITER}")]
+    EndsInCtrlB,
+    /// Lines and ctrl-B records are both possible readings.
+    #[error("this ctrl-B may end a record or be data, as in a Hive array. {NAME_THE_DELIMITER}")]
+    Ambiguous,
+    /// The file ends inside quotes.
+    #[error("this quote is never closed. Mend the file, or load it without -csv.")]
+    UnclosedQuote,
+    /// A record ends inside quotes, under `-singleline`.
+    #[error(
+        "this quote is still open at the end of its line. Mend the file, or load it without -singleline."
+    )]
+    QuotedLineEnd,
+    /// The file starts with a UTF-16 byte-order mark.
+    #[error("the byte-order mark says UTF-16, which is not supported. Convert the file to UTF-8 first.")]
+    Utf16,
+    /// The file starts with a UTF-8 byte-order mark, under another charset.
+    #[error("the byte-order mark says UTF-8, but -charset says {0}. Load this file without -charset.")]
+    NotInCharset(&'static str),
+    /// The caller ignored [`crate::Dialect::splitting`].
+    #[error("a split starts here, but with these options the file must be read whole.")]
+    Unsplittable,
+}
+
+/// The start of `bytes`, fit for a message.
+pub(crate) fn excerpt(bytes: &[u8]) -> String {
+    const SHOWN: usize = 60;
+    let more = if bytes.len() > SHOWN { "..." } else { "" };
+    format!("{}{more}", bytes[..bytes.len().min(SHOWN)].escape_ascii())
+}

@@ -1,0 +1,72 @@
+//! Quotes and escapes within one field.
+
+use memchr::memchr2;
+
+pub(crate) const QUOTE: u8 = b'"';
+pub(crate) const UTF8_MARK: &[u8] = b"\xEF\xBB\xBF";
+pub(crate) const UTF16_MARKS: [&[u8]; 2] = [b"\xFF\xFE", b"\xFE\xFF"];
+/// After the escape, and with nothing else in the field, Hive's and MySQL's null.
+pub(crate) const NULL_LETTER: u8 = b'N';
+
+/// What `byte` stands for after the escape. The letters are MySQL's, which include Hive's.
+fn unescaped(byte: u8) -> u8 {
+    match byte {
+        b'0' => 0,
+        b'b' => 0x08,
+        b'n' => b'\n',
+        b'r' => b'\r',
+        b't' => b'\t',
+        b'Z' => 0x1A,
+        _ => byte,
+    }
+}
+
+/// Whether `byte` cannot be escaped, because it would then mean something else.
+pub(crate) fn is_escape_letter(byte: u8) -> bool {
+    byte == NULL_LETTER || unescaped(byte) != byte
+}
+
+/// Appends the value of the field `text`. As in Excel and Python, only a quote at the start opens, and text
+/// after the closing quote is kept.
+pub(crate) fn unquote(text: &[u8], csv: bool, escape: Option<u8>, out: &mut Vec<u8>) {
+    let mut in_quotes = csv && text.first() == Some(&QUOTE);
+    let mut rest = &text[usize::from(in_quotes)..];
+    while let Some(at) = memchr2(QUOTE, escape.unwrap_or(QUOTE), rest) {
+        out.extend_from_slice(&rest[..at]);
+        let (byte, used) = match rest[at..] {
+            [first, second, ..] if Some(first) == escape => (Some(unescaped(second)), 2),
+            [QUOTE, QUOTE, ..] if in_quotes => (Some(QUOTE), 2),
+            [QUOTE, ..] if in_quotes => (None, 1),
+            _ => (Some(rest[at]), 1),
+        };
+        in_quotes &= byte.is_some();
+        out.extend(byte);
+        rest = &rest[at + used..];
+    }
+    out.extend_from_slice(rest);
+}
+
+/// Appends `value` in quotes.
+pub(crate) fn quote(value: &[u8], escape: Option<u8>, out: &mut Vec<u8>) {
+    out.push(QUOTE);
+    match escape {
+        Some(escape) => {
+            self::escape(value, escape, |_, byte| [QUOTE, escape, b'\n', b'\r'].contains(&byte), out)
+        }
+        None => self::escape(value, QUOTE, |_, byte| byte == QUOTE, out),
+    }
+    out.push(QUOTE);
+}
+
+/// Appends `value` with `escape` before each byte that `needs` it. Line ends become letters, so that tools
+/// which know only lines see one line for each record.
+pub(crate) fn escape(value: &[u8], escape: u8, needs: impl Fn(usize, u8) -> bool, out: &mut Vec<u8>) {
+    for (at, &byte) in value.iter().enumerate() {
+        match byte {
+            _ if !needs(at, byte) => out.push(byte),
+            b'\n' => out.extend([escape, b'n']),
+            b'\r' => out.extend([escape, b'r']),
+            _ => out.extend([escape, byte]),
+        }
+    }
+}
