@@ -21,6 +21,15 @@ format: ## rewrites the sources as the formatters want them
 	$(GRADLE) spotlessApply
 	"$$(scripts/tool python lint)/ruff" format
 
+# make bench SCRIPTS="filter formats" SCALE=0.1 ENGINE=tez_local REPEATS=3 PROPS="name=value" ONLY=ours
+bench: quick-jar ## stock Pig against the jar; python3 -m bench --help explains the variables
+	$(GRADLE) -Pquick benchJar
+	python3 -m bench $(SCALE:%=--scale %) $(ENGINE:%=--engine %) $(REPEATS:%=--repeats %) $(PROPS:%=-D %) \
+		$(ONLY:%=--only %) $(SCRIPTS)
+
+dist: ## build/dist/: the versioned jar, its POM, their checksums, and the licences of what is inside
+	$(GRADLE) dist
+
 clean:
 	rm -rf build target
 

@@ -1,0 +1,114 @@
+"""Runs one workload as a process, and measures it."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+import time
+import zlib
+from dataclasses import dataclass
+from pathlib import Path
+from string import Template
+
+from bench import ROOT
+from bench.data import Data
+from bench.workloads import SCRIPTS, Workload
+
+DUCKDB = "import duckdb, sys; duckdb.connect().execute(sys.argv[1])"
+
+
+@dataclass(frozen=True)
+class Measurement:
+    wall_seconds: float
+    cpu_seconds: float
+    peak_megabytes: float
+    rows: int
+    checksum: int
+    left_to_pig: int
+    """How many LOAD, JOIN and STORE statements the planner did not take."""
+
+
+class RunFailed(Exception):
+    pass
+
+
+@dataclass(frozen=True)
+class Runner:
+    data: Data
+    results: Path
+    engine: str
+    properties: list[str]
+
+    @property
+    def output(self) -> Path:
+        return self.results / "output"
+
+    def stock(self, workload: Workload) -> Measurement:
+        command = self.command(workload, workload.stock_file)
+        return self.measure(command, f"{workload.name}.stock", {"PIGIRON_JAR": "none"})
+
+    def ours(self, workload: Workload) -> Measurement:
+        command = self.command(workload, workload.file)
+        return self.measure(command, f"{workload.name}.ours", {})
+
+    def duckdb(self, workload: Workload) -> Measurement:
+        data = quoted(self.data.folder_for(workload))
+        tables = Template((SCRIPTS / "tables.sql").read_text()).substitute(data=data)
+        copy = f"COPY ({workload.sql.read_text()}) TO '{quoted(self.output)}'"
+        options = "(FORMAT csv, DELIMITER '|', HEADER false, PER_THREAD_OUTPUT)"
+        command = [sys.executable, "-c", DUCKDB, f"{tables} {copy} {options}"]
+        return self.measure(command, f"{workload.name}.duckdb", {})
+
+    def command(self, workload: Workload, file: Path) -> list[str]:
+        values = {"data": self.data.folder_for(workload), "out": self.output}
+        if file.suffix == ".job":
+            arguments = [Template(word).substitute(values) for word in file.read_text().split()]
+            return [str(ROOT / "bench/sample-job"), *arguments]
+        command = [str(ROOT / "bin/pig"), *(f"-D{setting}" for setting in self.properties)]
+        for name, value in {**values, "helpers": ROOT / "build/bench/helpers.jar"}.items():
+            command += ["-p", f"{name}={value}"]
+        return [*command, "-x", self.engine, str(file)]
+
+    def measure(self, command: list[str], name: str, environment: dict[str, str]) -> Measurement:
+        logs = self.results / "logs"
+        logs.mkdir(parents=True, exist_ok=True)
+        log = logs / f"{name}.log"
+        shutil.rmtree(self.output, ignore_errors=True)
+        with log.open("wb") as sink:
+            began = time.perf_counter()
+            process = subprocess.Popen(
+                command, stdout=sink, stderr=sink, cwd=logs, env=os.environ | environment
+            )
+            _, status, usage = os.wait4(process.pid, 0)
+            wall_seconds = time.perf_counter() - began
+        process.returncode = os.waitstatus_to_exitcode(status)
+        if process.returncode != 0:
+            raise RunFailed(f"{name} failed; see {log}")
+        rows, checksum = digest(self.output)
+        shutil.rmtree(self.output)
+        return Measurement(
+            wall_seconds,
+            usage.ru_utime + usage.ru_stime,
+            usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10),
+            rows,
+            checksum,
+            len(re.findall(rb"pigiron: .*: left to Pig", log.read_bytes())),
+        )
+
+
+def quoted(path: Path) -> str:
+    return str(path).replace("'", "''")
+
+
+def digest(output: Path) -> tuple[int, int]:
+    """The number of lines, and a checksum that ignores their order within each directory."""
+    rows = checksum = 0
+    for file in output.rglob("[!._]*"):
+        if file.is_file():
+            weight = 1 + zlib.crc32(bytes(file.parent.relative_to(output)))
+            with file.open("rb") as stream:
+                while lines := stream.readlines(1 << 20):
+                    rows += len(lines)
+                    checksum += weight * sum(map(zlib.crc32, lines))
+    return rows, checksum

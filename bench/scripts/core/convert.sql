@@ -1,0 +1,1 @@
+SELECT * EXCLUDE (rest) FROM lineitem

@@ -1,0 +1,2 @@
+SELECT orderkey, quantity, price, shipdate, part.name, brand, supplier.name, nationkey
+FROM lineitem JOIN part USING (partkey) JOIN supplier USING (suppkey)

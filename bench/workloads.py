@@ -1,0 +1,83 @@
+"""Finds the workloads. A folder of them is a suite, which gets a geometric mean.
+
+NAME.pig        a script, which takes the parameters `data` and `out`
+NAME.job        or the arguments of a plain MapReduce job (see SampleJob.java)
+NAME.stock.*    what stock runs instead, if it cannot run the same text
+NAME.sql        the same query for DuckDB, if there is one
+
+A script with the comment `-- Rows as in: OTHER` is checked against stock's rows for OTHER.pig.
+A folder with a program `generate FOLDER SCALE` brings its own data for all the scripts under it.
+"""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from bench import ROOT
+
+SCRIPTS = ROOT / "bench" / "scripts"
+CORPUS = ROOT / "bench" / "corpus"
+
+
+@dataclass(frozen=True)
+class Workload:
+    file: Path
+
+    @property
+    def name(self) -> str:
+        return self.file.stem
+
+    @property
+    def suite(self) -> str:
+        return self.file.parent.name
+
+    @property
+    def is_pig(self) -> bool:
+        return self.file.suffix == ".pig"
+
+    @property
+    def stock_file(self) -> Path:
+        variant = self.file.with_suffix(".stock" + self.file.suffix)
+        return variant if variant.exists() else self.file
+
+    @property
+    def sql(self) -> Path:
+        return self.file.with_suffix(".sql")
+
+    @property
+    def oracle(self) -> "Workload":
+        other = re.search(r"^-- Rows as in: ([\w-]+)", self.file.read_text(), re.MULTILINE)
+        return Workload(self.file.with_stem(other[1])) if other else self
+
+    @property
+    def generator(self) -> Path | None:
+        programs = (folder / "generate" for folder in self.file.parents[:2])
+        return next((program for program in programs if program.is_file()), None)
+
+    @property
+    def inputs(self) -> set[str]:
+        text = self.file.read_text() + self.stock_file.read_text()
+        return set(re.findall(r"\$data/([\w.-]+)", text))
+
+
+START = Workload(SCRIPTS / "core" / "start.pig")
+
+
+def under(folder: Path) -> list[Workload]:
+    files = sorted([*folder.rglob("*.pig"), *folder.rglob("*.job")])
+    return [Workload(file) for file in files if not file.stem.endswith(".stock")]
+
+
+def select(names: list[str]) -> list[Workload]:
+    """Each name is a workload's, a suite's, or the path of a script or folder. START is first."""
+    known = under(SCRIPTS) + under(CORPUS)
+    chosen = [] if names else under(SCRIPTS)
+    for name in names:
+        path = Path(name).resolve()
+        found = [workload for workload in known if name in (workload.name, workload.suite)]
+        found = found or ([Workload(path)] if path.is_file() else under(path))
+        if not found:
+            valid = sorted({w.name for w in known} | {w.suite for w in known})
+            raise SystemExit(f"error: no script or folder {name}. There are: {' '.join(valid)}")
+        chosen += found
+    return list(dict.fromkeys([START, *chosen]))
