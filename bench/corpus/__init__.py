@@ -1,0 +1,1 @@
+"""Scripts as a data team would write them. `generate` writes what they read."""

@@ -1,0 +1,1 @@
+"""The generators of the two data sets besides TPC-H."""
