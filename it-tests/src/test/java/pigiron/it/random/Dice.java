@@ -1,0 +1,42 @@
+package pigiron.it.random;
+
+import java.util.List;
+import java.util.Random;
+
+/** Seeded choices, the same on every JDK. */
+public final class Dice {
+  /** Where the seeded tests start: {@code -Dpigiron.test.seed=N}. */
+  public static final long FIRST_SEED = Long.getLong("pigiron.test.seed", 1);
+
+  private final Random random;
+
+  public Dice(long seed) {
+    // Neighbouring seeds would otherwise begin with nearly the same draw.
+    random = new Random(new Random(seed).nextLong());
+  }
+
+  public int below(int limit) {
+    return random.nextInt(limit);
+  }
+
+  public int between(int least, int most) {
+    return least + below(most - least + 1);
+  }
+
+  public long bits() {
+    return random.nextLong();
+  }
+
+  public boolean percent(int chance) {
+    return below(100) < chance;
+  }
+
+  public <T> T pick(List<T> choices) {
+    return choices.get(below(choices.size()));
+  }
+
+  @SafeVarargs
+  public final <T> T pick(T... choices) {
+    return choices[below(choices.length)];
+  }
+}

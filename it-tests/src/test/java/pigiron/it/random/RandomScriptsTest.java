@@ -1,0 +1,31 @@
+package pigiron.it.random;
+
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.TestFactory;
+import pigiron.it.harness.Everywhere;
+
+/**
+ * Compares random scripts with stock Pig. For a longer run, or to repeat one case:
+ *
+ * <pre>scripts/it -Dpigiron.test.seed=1000 -Dpigiron.test.cases=500 RandomScriptsTest</pre>
+ */
+@Everywhere
+class RandomScriptsTest {
+  @TestFactory
+  Stream<DynamicTest> giveStocksRows() {
+    long end = Dice.FIRST_SEED + Integer.getInteger("pigiron.test.cases", 24);
+    return LongStream.range(Dice.FIRST_SEED, end)
+        .mapToObj(seed -> DynamicTest.dynamicTest("seed " + seed, () -> check(seed)));
+  }
+
+  private static void check(long seed) {
+    RandomCase randomCase = new RandomCase(seed);
+    try {
+      randomCase.script().sameAsStock();
+    } catch (AssertionError e) {
+      throw new AssertionError("Seed " + seed + ": " + e.getMessage() + "\n" + randomCase, e);
+    }
+  }
+}
