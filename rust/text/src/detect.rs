@@ -4,7 +4,7 @@
 //! one is not enough: the end of the file and the numbers of fields must favour records, or it is an error.
 
 use crate::Fault;
-use crate::scanner::{CTRL_B, Ending, Failure, Index, Range, Scanner};
+use crate::scanner::{CTRL_B, Ending, Failure, Index, Range, Row, Scanner};
 
 /// How much of the start of a file is examined.
 pub(crate) const HEAD: usize = 1 << 20;
@@ -54,7 +54,17 @@ pub(crate) fn ending(lines: &Scanner, head: &[u8], whole: bool, tail: &[u8]) -> 
         only_records_are_tidy && by_ctrl_b.rows() > 3
     } else {
         let has_no_lines = by_lines.rows() <= usize::from(whole);
-        has_no_lines || only_records_are_tidy || tidy_records && newline_after_each
+        // Newlines at regular intervals make both readings tidy. A table would need four arrays of two items
+        // in every row to have so many more records than lines, and would not repeat from its first byte.
+        let newlines = |row: usize| {
+            let Row { start, next, .. } = by_ctrl_b.index.rows[row];
+            memchr::memchr_iter(b'\n', &text[start as usize..next as usize]).count()
+        };
+        let unlike_a_table = by_ctrl_b.agreement == 1.0
+            && by_ctrl_b.width > 1
+            && by_ctrl_b.rows() > 3
+            && (by_ctrl_b.rows() >= 4 * by_lines.rows() || newlines(0) > 0 && newlines(0) == newlines(1));
+        has_no_lines || only_records_are_tidy || unlike_a_table || tidy_records && newline_after_each
     };
     match is_records {
         true if newline_after_each => Ok(Ending::CtrlBAndNewline),

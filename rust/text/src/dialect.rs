@@ -7,7 +7,7 @@ use serde::Deserialize;
 use crate::charset::Charset;
 use crate::error::excerpt;
 use crate::options::Options;
-use crate::quoting::{QUOTE, is_escape_letter};
+use crate::quoting::{QUOTE, UTF8_MARK, is_escape_letter};
 use crate::scanner::{CTRL_B, Ending, Scanner};
 use crate::{Error, Result, delimiter};
 
@@ -129,9 +129,10 @@ impl Dialect {
     /// Which files can be read in parts.
     pub fn splitting(&self) -> Splitting {
         let scanner = &self.0.scanner;
+        let inside_mark = UTF8_MARK[1..].contains(&scanner.ending.written()[0]);
         if scanner.csv && !scanner.singleline {
             Splitting::Never
-        } else if scanner.needs_context() || self.0.header > 1 {
+        } else if scanner.needs_context() || self.0.header > 1 || inside_mark {
             Splitting::LookingBack
         } else {
             Splitting::Anywhere

@@ -4,19 +4,16 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u8x32};
 use pigiron_columns::Texts;
 
-/// The `N` bytes from `at` on; those past the end of `data` are 0.
+/// A vector of the bytes from `at` on; those past the end of `data` are 0.
 #[inline(always)]
-pub(crate) fn padded<const N: usize>(data: &[u8], at: usize) -> [u8; N] {
+pub(crate) fn load<S: Simd, V: SimdBase<S, Element = u8>>(simd: S, data: &[u8], at: usize) -> V {
     #[cold]
-    fn tail<const N: usize>(rest: &[u8]) -> [u8; N] {
-        let mut bytes = [0; N];
-        bytes[..rest.len()].copy_from_slice(rest);
-        bytes
+    fn padded(data: &[u8], at: usize) -> [u8; 64] {
+        std::array::from_fn(|i| data.get(at + i).copied().unwrap_or(0))
     }
-    let rest = data.get(at..).unwrap_or_default();
-    match rest.first_chunk() {
-        Some(bytes) => *bytes,
-        None => tail(rest),
+    match data.get(at..at + V::LEN) {
+        Some(bytes) => V::from_slice(simd, bytes),
+        None => V::from_slice(simd, &padded(data, at)[..V::LEN]),
     }
 }
 
@@ -37,7 +34,7 @@ fn rows_holding_with<S: Simd, const N: usize>(simd: S, texts: &Texts, bytes: [u8
     for (row, span) in (0..).zip(texts.spans()) {
         let (mut at, end) = (span.start as usize, span.start as usize + span.len as usize);
         while at < end {
-            let block = u8x32::from_slice(simd, &padded::<32>(data, at));
+            let block: u8x32<S> = load(simd, data, at);
             let mut found = block.simd_eq(bytes[0]);
             for &byte in &bytes[1..] {
                 found |= block.simd_eq(byte);
@@ -50,4 +47,10 @@ fn rows_holding_with<S: Simd, const N: usize>(simd: S, texts: &Texts, bytes: [u8
         }
     }
     rows
+}
+
+/// The bits below the lowest one of `bits`; all, if there is none.
+#[inline(always)]
+pub(crate) fn before_lowest(bits: u64) -> u64 {
+    bits.wrapping_sub(1) & !bits
 }

@@ -6,7 +6,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u8x16};
 use pigiron_columns::{Buffer, Column, Partial, Span, Texts, Type};
 
-use crate::masks::padded;
+use crate::masks::load;
 
 /// The longest text that one vector holds.
 const WIDTH: usize = 16;
@@ -44,7 +44,7 @@ impl Shape {
     /// Of the first [`WIDTH`] bytes of `span`.
     #[inline(always)]
     fn of<S: Simd>(simd: S, data: &[u8], span: Span) -> Self {
-        let bytes = u8x16::from_slice(simd, &padded::<WIDTH>(data, span.start as usize));
+        let bytes: u8x16<S> = load(simd, data, span.start as usize);
         let valid = (1 << span.len.min(WIDTH as u32)) - 1;
         let minus = bytes.simd_eq(b'-').to_bitmask() as u32 & 1;
         let digits = (bytes - b'0').simd_le(9).to_bitmask() as u32 & valid;
@@ -63,7 +63,7 @@ fn integers<S: Simd, T: std::str::FromStr>(
     undecided: &mut Vec<u32>,
 ) -> Texts {
     let data = texts.data();
-    for (row, &span) in (0..).zip(texts.spans()) {
+    for (row, &span) in (0..).zip(texts.spans()).filter(|(_, span)| !span.is_null()) {
         let Shape { minus, zeros, others, significant, .. } = Shape::of(simd, data, span);
         let starts_well = (significant >> minus & 1 == 1) | ((span.len == 1) & (zeros == 1));
         if (others == 0) & starts_well & (span.len <= safe) {
@@ -82,7 +82,7 @@ fn integers<S: Simd, T: std::str::FromStr>(
 #[inline(always)]
 fn reals<S: Simd, const FLOAT: bool>(simd: S, texts: &Texts, undecided: &mut Vec<u32>) -> Texts {
     let (data, mut spans, mut any_whole) = (texts.data(), texts.spans().to_vec(), false);
-    for (row, span) in (0..).zip(&mut spans) {
+    for (row, span) in (0..).zip(&mut spans).filter(|(_, span)| !span.is_null()) {
         let Shape { minus, zeros, points, others, significant } = Shape::of(simd, data, *span);
         let point = (points | 1 << span.len.min(WIDTH as u32)).trailing_zeros();
         let (first, end) = (significant.trailing_zeros(), u32::BITS - significant.leading_zeros());
@@ -97,21 +97,22 @@ fn reals<S: Simd, const FLOAT: bool>(simd: S, texts: &Texts, undecided: &mut Vec
         if well_formed & in_range & survives {
             any_whole |= points == 0;
             span.len = end.max(point + 2);
-        } else if !span.is_null() {
+        } else {
             undecided.push(row);
             *span = Span::NULL;
         }
     }
-    if any_whole { with_points(texts, spans) } else { texts.with_spans(spans) }
+    if any_whole { with_points(simd, texts, spans) } else { texts.with_spans(spans) }
 }
 
 /// Copies `spans` of `texts`. Those that reach past their text are whole numbers, and end with `.0`.
-fn with_points(texts: &Texts, mut spans: Vec<Span>) -> Texts {
+#[inline(always)]
+fn with_points<S: Simd>(simd: S, texts: &Texts, mut spans: Vec<Span>) -> Texts {
     let size = spans.iter().map(|span| span.len as usize).sum();
     let (data, mut bytes, mut end) = (texts.data(), vec![0; size + WIDTH + 2], 0);
     for (span, text) in spans.iter_mut().zip(texts.spans()).filter(|(span, _)| !span.is_null()) {
         let slot = &mut bytes[end..end + WIDTH + 2];
-        slot[..WIDTH].copy_from_slice(&padded::<WIDTH>(data, text.start as usize));
+        load::<S, u8x16<S>>(simd, data, text.start as usize).store_slice(&mut slot[..WIDTH]);
         slot[text.len as usize..][..2].copy_from_slice(b".0");
         span.start = end as u32;
         end += span.len as usize;

@@ -128,7 +128,14 @@ impl Writer {
                 Some([]) => self.scanner.csv,
                 Some(value) => recode && !value.is_ascii() || self.is_misread(value, first),
             };
-            rows.extend((0..).zip(values.iter()).filter(|&(_, value)| is_special(value)).map(|(row, _)| row));
+            // Mostly the length alone shows that a value is none of these.
+            let marker_len = rules.null.as_ref().map_or(0, Vec::len);
+            for (row, &span) in (0..).zip(values.spans()) {
+                let maybe = first || recode || span.len == 0 || span.len as usize == marker_len;
+                if maybe && is_special(values.at(span)) {
+                    rows.push(row);
+                }
+            }
             rows.sort_unstable();
             rows.dedup();
         }

@@ -10,6 +10,7 @@ import org.apache.hadoop.fs.ChecksumException;
 import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.io.compress.BZip2Codec;
 import org.apache.hadoop.io.compress.CodecPool;
 import org.apache.hadoop.io.compress.CompressionCodec;
 import org.apache.hadoop.io.compress.CompressionCodecFactory;
@@ -149,6 +150,10 @@ public final class FileSource implements Closeable {
     if (!(codec instanceof SplittableCompressionCodec)) {
       return codec.createInputStream(file, decompressor);
     }
+    if (offset == 0 && length > 0 && codec instanceof BZip2Codec && !startsAsBzip2(file)) {
+      // The codec would search it for a block, find none, and report an empty file.
+      throw new IOException("it is not in bzip2 format, although its name says so");
+    }
     SplitCompressionInputStream blocks =
         ((SplittableCompressionCodec) codec)
             .createInputStream(file, decompressor, offset, end, READ_MODE.BYBLOCK);
@@ -157,6 +162,12 @@ public final class FileSource implements Closeable {
     // splits if it starts just where this one ends.
     passedEnd = offset > 0 && blocks.getPos() >= end;
     return blocks;
+  }
+
+  /** Hadoop also reads streams without the first two letters of "BZh". */
+  private static boolean startsAsBzip2(InputStream file) throws IOException {
+    int first = file.read();
+    return first == 'h' || (first == 'B' && file.read() == 'Z');
   }
 
   /**
@@ -210,10 +221,14 @@ public final class FileSource implements Closeable {
   }
 
   private void release() throws IOException {
-    try (InputStream raw = file;
-        InputStream decompressed = codec == null ? null : in) {
-      file = null;
-      in = null;
+    // A codec's stream closes the file under it.
+    InputStream outermost = in != null ? in : file;
+    file = null;
+    in = null;
+    try {
+      if (outermost != null) {
+        outermost.close();
+      }
     } finally {
       CodecPool.returnDecompressor(decompressor);
       decompressor = null;
