@@ -68,7 +68,7 @@ class Report:
             if speedup := self.speedup(result):
                 suites.setdefault(result.workload.suite, []).append(speedup)
         return [
-            f"`{suite}`: {geometric_mean(ratios):.1f} times stock (geometric mean of {len(ratios)})."
+            f"`{suite}`: {geometric_mean(ratios):.1f} times stock, geometric mean of {len(ratios)}."
             for suite, ratios in suites.items()
             if len(ratios) > 1
         ]

@@ -26,7 +26,7 @@ public final class NativeLibrary {
   private static final String FILE_NAME = System.mapLibraryName("pigiron");
 
   private static volatile boolean loaded;
-  private static @Nullable IOException failure;
+  private static @Nullable String failure;
 
   private NativeLibrary() {}
 
@@ -39,14 +39,14 @@ public final class NativeLibrary {
 
   private static synchronized void loadOnce() throws IOException {
     if (failure != null) {
-      throw new IOException(failure.getMessage(), failure);
+      throw new IOException(failure);
     }
     if (!loaded) {
       try {
         loadFromAnyDirectory();
         loaded = true;
       } catch (IOException e) {
-        failure = e;
+        failure = e.getMessage();
         throw e;
       }
     }

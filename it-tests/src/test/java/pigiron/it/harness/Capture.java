@@ -15,7 +15,7 @@ import org.apache.log4j.WriterAppender;
 final class Capture implements AutoCloseable {
   private final StringWriter log = new StringWriter();
   private final Appender appender = new WriterAppender(new PatternLayout("%-5p %m%n"), log);
-  private final ByteArrayOutputStream printed = 
+  private final ByteArrayOutputStream printed =
       new ByteArrayOutputStream() {
         // Tez's own threads print their progress.
         @Override

@@ -3,7 +3,6 @@ package pigiron.it.library;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertSame;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
@@ -115,7 +114,8 @@ class NativeLibraryTest {
     try (URLClassLoader loader = loaderWith(damaged.toFile())) {
       Throwable failure = failureToLoad(loader);
       assertTrue(failure.toString().contains("invalid ELF header"), failure::toString);
-      assertSame(failure, failureToLoad(loader).getCause());
+      // The message holds a random file name, which a second attempt would change.
+      assertEquals(failure.getMessage(), failureToLoad(loader).getMessage());
       assertArrayEquals(new String[] {"damaged"}, directory.toFile().list());
     }
   }
