@@ -1,1 +1,144 @@
-//! Pigiron's bridge.
+//! The entry points of `pigiron.bridge.Native`. Each only unpacks, calls and converts.
+//!
+//! Who owns what: Java arrays are copied at the call and not kept. A file is read through a direct
+//! buffer over Rust's memory, which Java must not keep past that read. A stage belongs to the Java
+//! object that holds its handle. Java is called only on the thread that called us.
+
+#![allow(unsafe_code, missing_docs)]
+
+mod boundary;
+mod host;
+mod logging;
+mod source;
+mod stages;
+
+use jni::EnvUnowned;
+use jni::objects::{JByteArray, JClass, JIntArray, JLongArray, JObject};
+use jni::sys::{jint, jlong};
+use pigiron_engine::{Extent, Input, Stage};
+use pigiron_text::{Dialect, Writer};
+
+use boundary::{Result, enter};
+
+#[unsafe(no_mangle)]
+pub extern "C" fn Java_pigiron_bridge_Native_startLog(env: EnvUnowned, _: JClass, level: jint) {
+    enter(env, |_| logging::start(level))
+}
+
+fn dialect(env: &jni::Env, json: &JByteArray) -> Result<Dialect> {
+    Ok(Dialect::parse(&serde_json::from_slice(&env.convert_byte_array(json)?)?)?)
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn Java_pigiron_bridge_Native_parseDialect<'local>(
+    env: EnvUnowned<'local>,
+    _: JClass,
+    json: JByteArray,
+) -> JByteArray<'local> {
+    enter(env, |env| {
+        let dialect = dialect(env, &json)?;
+        let start =
+            [dialect.splitting() as u8, dialect.field_delimiter().first().copied().unwrap_or_default()];
+        Ok(env.byte_array_from_slice(&[&start, dialect.stock_options().as_bytes()].concat())?)
+    })
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn Java_pigiron_bridge_Native_header<'local>(
+    env: EnvUnowned<'local>,
+    _: JClass,
+    json: JByteArray,
+    names: JByteArray,
+) -> JByteArray<'local> {
+    enter(env, |env| {
+        let names: Vec<String> = serde_json::from_slice(&env.convert_byte_array(&names)?)?;
+        let header = Writer::new(&dialect(env, &json)?).header(&names)?;
+        Ok(env.byte_array_from_slice(&header)?)
+    })
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn Java_pigiron_bridge_Native_open(
+    env: EnvUnowned,
+    _: JClass,
+    plan: JByteArray,
+    settings: JByteArray,
+    host: JObject,
+) -> jlong {
+    enter(env, |env| {
+        let (plan, settings) = (env.convert_byte_array(&plan)?, env.convert_byte_array(&settings)?);
+        let host = host::JavaHost(env.new_global_ref(&host)?);
+        Ok(stages::add(Stage::new(&plan, &settings, Box::new(host))?))
+    })
+}
+
+fn offer(stage: jlong, input: Input) -> Result<()> {
+    stages::with(stage, |stage| Ok(stage.offer(input)?))
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn Java_pigiron_bridge_Native_offerSplit(
+    env: EnvUnowned,
+    _: JClass,
+    stage: jlong,
+    file: jint,
+    start: jlong,
+    end: jlong,
+) {
+    enter(env, |_| {
+        offer(stage, Input::Split(Extent { file: file as usize, start: start as u64, end: end as u64 }))
+    })
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn Java_pigiron_bridge_Native_offerBlock(
+    env: EnvUnowned,
+    _: JClass,
+    stage: jlong,
+    block: JByteArray,
+) {
+    enter(env, |env| offer(stage, Input::Block(env.convert_byte_array(&block)?)))
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn Java_pigiron_bridge_Native_offerEnd(env: EnvUnowned, _: JClass, stage: jlong) {
+    enter(env, |_| offer(stage, Input::End))
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn Java_pigiron_bridge_Native_poll<'local>(
+    env: EnvUnowned<'local>,
+    _: JClass,
+    stage: jlong,
+    rows: JIntArray,
+) -> JByteArray<'local> {
+    enter(env, |env| {
+        let Some(output) = stages::with(stage, |stage| Ok(stage.poll()?))? else {
+            return Ok(JByteArray::default());
+        };
+        rows.set_region(env, 0, &[output.rows as jint])?;
+        Ok(env.byte_array_from_slice(&output.bytes)?)
+    })
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn Java_pigiron_bridge_Native_counts<'local>(
+    env: EnvUnowned<'local>,
+    _: JClass,
+    stage: jlong,
+) -> JLongArray<'local> {
+    enter(env, |env| {
+        let counts: Vec<_> = stages::counts(stage)?.into_iter().map(|count| count as jlong).collect();
+        let array = JLongArray::new(env, counts.len())?;
+        array.set_region(env, 0, &counts)?;
+        Ok(array)
+    })
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn Java_pigiron_bridge_Native_close(env: EnvUnowned, _: JClass, stage: jlong) {
+    enter(env, |_| {
+        stages::remove(stage);
+        Ok(())
+    })
+}

@@ -5,6 +5,7 @@
 
 mod column;
 mod numbers;
+pub mod order;
 mod texts;
 
 pub use column::{Column, Partial, Type};

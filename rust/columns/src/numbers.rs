@@ -56,7 +56,10 @@ impl<T: Copy + Default> Numbers<T> {
 
     /// Applies `f` to every number, also to those under nulls, which stay null.
     pub fn map<U>(&self, f: impl Fn(T) -> U) -> Numbers<U> {
-        Numbers { values: Rc::new(self.values.iter().map(|&value| f(value)).collect()), nulls: self.nulls.clone() }
+        Numbers {
+            values: Rc::new(self.values.iter().map(|&value| f(value)).collect()),
+            nulls: self.nulls.clone(),
+        }
     }
 
     /// Like [`Self::map`] for two columns; a row is null if it is null in either.
@@ -71,9 +74,11 @@ impl<T: Copy + Default> Numbers<T> {
 
     /// The given rows, in the given order; [`NO_ROW`] gives a null.
     pub fn take(&self, rows: &[u32]) -> Self {
-        let values = rows.iter().map(|&row| self.values.get(row as usize).copied().unwrap_or_default()).collect();
+        let values =
+            rows.iter().map(|&row| self.values.get(row as usize).copied().unwrap_or_default()).collect();
         let any_null = self.nulls.is_some() || rows.contains(&NO_ROW);
-        let nulls = any_null.then(|| rows.iter().map(|&row| row == NO_ROW || self.is_null(row as usize)).collect());
+        let nulls =
+            any_null.then(|| rows.iter().map(|&row| row == NO_ROW || self.is_null(row as usize)).collect());
         Self::new(values, nulls)
     }
 

@@ -116,7 +116,9 @@ impl Texts {
     /// The given rows, in the given order, without copying text; [`crate::NO_ROW`] gives a null.
     pub fn take(&self, rows: &[u32]) -> Self {
         let spans = self.spans();
-        self.with_spans(rows.iter().map(|&row| spans.get(row as usize).copied().unwrap_or(Span::NULL)).collect())
+        self.with_spans(
+            rows.iter().map(|&row| spans.get(row as usize).copied().unwrap_or(Span::NULL)).collect(),
+        )
     }
 
     /// The total length of the values.
@@ -124,18 +126,23 @@ impl Texts {
         self.spans.iter().map(|span| span.len as usize).sum()
     }
 
+    /// Appends the values to `bytes`, back to back.
+    pub fn copy_to(&self, bytes: &mut Vec<u8>) {
+        let (start, data) = (bytes.len(), self.data());
+        bytes.resize(start + self.text_bytes() + STRIDE, 0);
+        let end = self.spans.iter().fold(start, |end, &span| copy(data, span, bytes, end));
+        bytes.truncate(end);
+    }
+
     /// Copies `other`'s rows to the end.
     pub fn append(&mut self, other: &Self) {
         let mut bytes = std::mem::take(Rc::make_mut(&mut self.buffer)).bytes;
-        let spans = Rc::make_mut(&mut self.spans);
-        let (mut end, data) = (bytes.len(), other.data());
-        bytes.resize(end + other.text_bytes() + STRIDE, 0);
-        spans.extend(other.spans.iter().map(|&span| {
-            let start = end as u32;
-            end = copy(data, span, &mut bytes, end);
-            if span.is_null() { span } else { Span { start, len: span.len } }
+        let mut end = bytes.len() as u32;
+        other.copy_to(&mut bytes);
+        Rc::make_mut(&mut self.spans).extend(other.spans.iter().map(|&span| {
+            end += span.len;
+            if span.is_null() { span } else { Span { start: end - span.len, len: span.len } }
         }));
-        bytes.truncate(end);
         self.buffer = Rc::new(Buffer::new(bytes));
     }
 

@@ -1,0 +1,32 @@
+package pigiron.bridge;
+
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import pigiron.io.FileSource;
+
+/** What a stage calls back for, always on the thread that called the stage. */
+public interface Host {
+  /**
+   * The length of each file of a LOAD; its complement if the file can be read only from its start.
+   */
+  default long[] files(int load) throws IOException {
+    throw new IOException("this stage reads no files by itself");
+  }
+
+  /** Opens part of a file. The stage closes it. */
+  default FileSource open(int load, int file, long start, long end) throws IOException {
+    throw new IOException("this stage reads no files");
+  }
+
+  /** Computes a routine for each of some rows. */
+  default byte[] compute(int routine, byte[] rows) throws IOException {
+    throw new IOException("this stage has no routines");
+  }
+
+  /** Reports that long native work is going on, and ends it if the task was interrupted. */
+  default void progress() throws IOException {
+    if (Thread.currentThread().isInterrupted()) {
+      throw new InterruptedIOException("the task was interrupted");
+    }
+  }
+}

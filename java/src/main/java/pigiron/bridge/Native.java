@@ -1,0 +1,47 @@
+package pigiron.bridge;
+
+import java.io.IOException;
+import org.apache.commons.logging.Log;
+import org.apache.commons.logging.LogFactory;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The entry points of {@code rust/bridge}. Text crosses as UTF-8 bytes, which JNI's strings are
+ * not.
+ */
+final class Native {
+  private static boolean started;
+
+  private Native() {}
+
+  /** Loads the library, and has it log at Pig's level. */
+  static synchronized void start() throws IOException {
+    if (!started) {
+      NativeLibrary.load();
+      Log log = LogFactory.getLog("org.apache.pig");
+      startLog(log.isDebugEnabled() ? 4 : log.isInfoEnabled() ? 3 : log.isWarnEnabled() ? 2 : 1);
+      started = true;
+    }
+  }
+
+  private static native void startLog(int level) throws IOException;
+
+  /** Returns how files may be split, the field delimiter's first byte, then stock's options. */
+  static native byte[] parseDialect(byte[] dialect) throws IOException;
+
+  static native byte[] header(byte[] dialect, byte[] names) throws IOException;
+
+  static native long open(byte[] plan, byte[] settings, Host host) throws IOException;
+
+  static native void offerSplit(long stage, int file, long start, long end) throws IOException;
+
+  static native void offerBlock(long stage, byte[] block) throws IOException;
+
+  static native void offerEnd(long stage) throws IOException;
+
+  static native byte @Nullable [] poll(long stage, int[] rows) throws IOException;
+
+  static native long[] counts(long stage) throws IOException;
+
+  static native void close(long stage) throws IOException;
+}

@@ -1,0 +1,78 @@
+package pigiron.io;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.BiConsumer;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.mapreduce.lib.input.FileSplit;
+import org.jspecify.annotations.Nullable;
+import pigiron.bridge.Count;
+import pigiron.bridge.Host;
+import pigiron.bridge.Stage;
+import pigiron.plan.Expr;
+import pigiron.plan.Node;
+import pigiron.plan.PlanWriter;
+import pigiron.plan.Type;
+import pigiron.rows.RowReader;
+
+/** Reads one split through the engine, with one value for each record. It needs nothing of Pig. */
+public final class SplitScanner implements Closeable {
+  private final Stage stage;
+  private final BiConsumer<Count, Long> counter;
+  private @Nullable FileSource source;
+  private @Nullable RowReader batch;
+  private int rowsLeft;
+  private boolean isClosed;
+
+  /** Each row is the record's offset, then the value that the engine calls {@code op}. */
+  public SplitScanner(
+      Configuration conf,
+      FileSplit split,
+      Object dialect,
+      String op,
+      BiConsumer<Count, Long> counter)
+      throws IOException {
+    this.counter = counter;
+    List<Expr> columns = Arrays.asList(Expr.of(Type.LONG, "position"), Expr.of(Type.BYTEARRAY, op));
+    Host host =
+        new Host() {
+          @Override
+          public FileSource open(int load, int file, long start, long end) throws IOException {
+            source = new FileSource(conf, split.getPath(), start, end);
+            return source;
+          }
+        };
+    stage =
+        Stage.withoutJoins(
+            new PlanWriter().rows(new Node.Scan(split, dialect, null, false), columns), host);
+    stage.offerSplit(0, split.getStart(), split.getStart() + split.getLength());
+  }
+
+  /** Where the next row is to be read, or null at the end of the split. */
+  public @Nullable RowReader next() throws IOException {
+    if (rowsLeft == 0) {
+      byte[] rows = stage.poll();
+      stage.drainCounts(counter);
+      if (rows == null) {
+        return null;
+      }
+      batch = new RowReader(rows);
+      rowsLeft = batch.rows;
+    }
+    rowsLeft--;
+    return batch;
+  }
+
+  public float progress() throws IOException {
+    return isClosed ? 1 : source == null ? 0 : source.progress();
+  }
+
+  @Override
+  public void close() throws IOException {
+    isClosed = true;
+    rowsLeft = 0;
+    stage.close();
+  }
+}

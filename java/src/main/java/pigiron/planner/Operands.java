@@ -1,0 +1,73 @@
+package pigiron.planner;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import org.apache.pig.backend.hadoop.executionengine.physicalLayer.PhysicalOperator;
+import org.apache.pig.backend.hadoop.executionengine.physicalLayer.expressionOperators.BinaryExpressionOperator;
+import org.apache.pig.backend.hadoop.executionengine.physicalLayer.expressionOperators.ExpressionOperator;
+import org.apache.pig.backend.hadoop.executionengine.physicalLayer.expressionOperators.POAnd;
+import org.apache.pig.backend.hadoop.executionengine.physicalLayer.expressionOperators.POBinCond;
+import org.apache.pig.backend.hadoop.executionengine.physicalLayer.expressionOperators.POOr;
+import org.apache.pig.backend.hadoop.executionengine.physicalLayer.expressionOperators.POProject;
+import org.apache.pig.backend.hadoop.executionengine.physicalLayer.expressionOperators.UnaryExpressionOperator;
+import org.apache.pig.backend.hadoop.executionengine.physicalLayer.plans.PhysicalPlan;
+import org.apache.pig.impl.plan.OperatorKey;
+import org.apache.pig.impl.plan.PlanException;
+
+/** The operands of Pig's physical expressions, which each kind keeps in its own way. */
+final class Operands {
+  private Operands() {}
+
+  static List<PhysicalOperator> of(PhysicalOperator op) {
+    if (op instanceof BinaryExpressionOperator) {
+      return Arrays.asList(
+          ((BinaryExpressionOperator) op).getLhs(), ((BinaryExpressionOperator) op).getRhs());
+    } else if (op instanceof POBinCond) {
+      return Arrays.asList(
+          ((POBinCond) op).getCond(), ((POBinCond) op).getLhs(), ((POBinCond) op).getRhs());
+    }
+    return op.getInputs() == null ? Collections.emptyList() : new ArrayList<>(op.getInputs());
+  }
+
+  /** The same, but all the terms of a chain of ANDs or of ORs, which a long IN list is. */
+  static List<PhysicalOperator> flattened(PhysicalOperator op) {
+    if (!(op instanceof POAnd || op instanceof POOr)) {
+      return of(op);
+    }
+    List<PhysicalOperator> terms = new ArrayList<>();
+    for (PhysicalOperator operand : of(op)) {
+      terms.addAll(
+          operand.getClass() == op.getClass()
+              ? flattened(operand)
+              : Collections.singleton(operand));
+    }
+    return terms;
+  }
+
+  /** Adds an operator to a plan that has its new operands. */
+  static void rewire(PhysicalPlan plan, PhysicalOperator op, List<PhysicalOperator> operands)
+      throws PlanException {
+    plan.add(op);
+    for (PhysicalOperator operand : operands) {
+      plan.connect(operand, op);
+    }
+    if (op instanceof BinaryExpressionOperator) {
+      ((BinaryExpressionOperator) op).setLhs((ExpressionOperator) operands.get(0));
+      ((BinaryExpressionOperator) op).setRhs((ExpressionOperator) operands.get(1));
+    } else if (op instanceof UnaryExpressionOperator) {
+      ((UnaryExpressionOperator) op).setExpr((ExpressionOperator) operands.get(0));
+    } else if (op instanceof POBinCond) {
+      ((POBinCond) op).setCond((ExpressionOperator) operands.get(0));
+      ((POBinCond) op).setLhs((ExpressionOperator) operands.get(1));
+      ((POBinCond) op).setRhs((ExpressionOperator) operands.get(2));
+    }
+  }
+
+  static POProject projection(int column, byte type) {
+    POProject projection = new POProject(OperatorKey.genOpKey(Wiring.SCOPE), -1, column);
+    projection.setResultType(type);
+    return projection;
+  }
+}

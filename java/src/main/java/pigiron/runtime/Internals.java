@@ -1,0 +1,83 @@
+package pigiron.runtime;
+
+import java.lang.reflect.Field;
+import java.util.Arrays;
+import java.util.List;
+import org.apache.hadoop.mapreduce.Counter;
+import org.apache.pig.backend.hadoop.executionengine.HExecutionEngine;
+import org.apache.pig.backend.hadoop.executionengine.mapReduceLayer.PigSplit;
+import org.apache.pig.impl.PigContext;
+import org.apache.pig.tools.pigstats.InputStats;
+import org.apache.pig.tools.pigstats.JobStats;
+import org.apache.pig.tools.pigstats.PigStatusReporter;
+import org.jspecify.annotations.Nullable;
+
+/** Everything that Pigiron reaches in Pig by reflection or through a deprecated method. */
+public final class Internals {
+  private Internals() {}
+
+  /** Makes {@code engine} the context's engine, with the state of the one that it replaces. */
+  public static void replaceEngine(PigContext context, HExecutionEngine engine) {
+    for (String name : Arrays.asList("ds", "launcher")) {
+      set(
+          HExecutionEngine.class,
+          name,
+          engine,
+          get(HExecutionEngine.class, name, context.getExecutionEngine()));
+    }
+    set(PigContext.class, "executionEngine", context, engine);
+  }
+
+  /** Lists one more input in a job's summary. */
+  @SuppressWarnings("unchecked")
+  public static void addInput(JobStats job, InputStats input) {
+    ((List<InputStats>) get(JobStats.class, "inputs", job)).add(input);
+  }
+
+  /** Whether one of stock's options, such as {@code tagFile}, is on. */
+  public static boolean hasOption(org.apache.pig.builtin.PigStorage storage, String name) {
+    return (Boolean) get(org.apache.pig.builtin.PigStorage.class, name, storage);
+  }
+
+  /** Which columns are left after pruning; null for all. */
+  public static boolean @Nullable [] requiredColumns(org.apache.pig.builtin.PigStorage storage) {
+    return (boolean[]) get(org.apache.pig.builtin.PigStorage.class, "mRequiredColumns", storage);
+  }
+
+  static int inputIndex(PigSplit split) {
+    return (Integer) get(PigSplit.class, "inputIndex", split);
+  }
+
+  @SuppressWarnings("deprecation")
+  static long counterValue(String group, String name) {
+    Counter counter = PigStatusReporter.getInstance().getCounter(group, name);
+    return counter == null ? 0 : counter.getValue();
+  }
+
+  private static Object get(Class<?> owner, String name, Object instance) {
+    try {
+      return field(owner, name).get(instance);
+    } catch (ReflectiveOperationException e) {
+      throw unknownPig(e);
+    }
+  }
+
+  private static void set(Class<?> owner, String name, Object instance, Object value) {
+    try {
+      field(owner, name).set(instance, value);
+    } catch (ReflectiveOperationException e) {
+      throw unknownPig(e);
+    }
+  }
+
+  private static Field field(Class<?> owner, String name) throws NoSuchFieldException {
+    Field field = owner.getDeclaredField(name);
+    field.setAccessible(true);
+    return field;
+  }
+
+  private static IllegalStateException unknownPig(ReflectiveOperationException cause) {
+    return new IllegalStateException(
+        "this release of Pig is not supported; use 0.17 or 0.18: " + cause, cause);
+  }
+}

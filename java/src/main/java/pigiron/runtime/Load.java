@@ -1,0 +1,83 @@
+package pigiron.runtime;
+
+import java.io.File;
+import java.io.IOException;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.mapreduce.Job;
+import org.apache.hadoop.mapreduce.lib.input.FileInputFormat;
+import org.jspecify.annotations.Nullable;
+import pigiron.io.FileSource;
+import pigiron.plan.Dialect;
+
+/** A LOAD that a stage reads. */
+public final class Load implements Serializable {
+  private static final long serialVersionUID = 1L;
+
+  public final String location;
+  public final Dialect dialect;
+
+  /** The distributed cache's link for each path that is in it. */
+  public final HashMap<String, String> links = new HashMap<>();
+
+  /**
+   * The counter that takes its rows to Pig's summary, if it is read whole beside a task's input.
+   */
+  public @Nullable String counter;
+
+  public Load(String location, Dialect dialect) {
+    this.location = location;
+    this.dialect = dialect;
+  }
+
+  /** The files, in the order of their names. */
+  public List<InputFile> list(Configuration conf) throws IOException {
+    Job job = Job.getInstance(conf);
+    FileInputFormat.setInputPaths(job, location);
+    SplitFormat format = new SplitFormat(dialect, true);
+    List<InputFile> files = new ArrayList<>();
+    for (FileStatus status : format.listStatus(job)) {
+      Path path = status.getPath();
+      files.add(new InputFile(path, status.getLen(), format.isSplitable(job, path)));
+    }
+    files.sort(Comparator.comparing(file -> file.path));
+    return files;
+  }
+
+  FileSource open(Configuration conf, Path path, long start, long end) throws IOException {
+    String link = links.get(path.toString());
+    if (link == null || !new File(link).exists()) {
+      return new FileSource(conf, path, start, end);
+    }
+    Path copy = new Path(new File(link).getAbsolutePath());
+    return new FileSource(
+        conf, FileSystem.getLocal(conf).getRaw(), copy, path.toString(), start, end);
+  }
+
+  /** One file of a LOAD. */
+  public static final class InputFile {
+    public final Path path;
+    public final long length;
+
+    /** Whether reading can start at any offset. */
+    public final boolean isSearchable;
+
+    InputFile(Path path, long length, boolean isSearchable) {
+      this.path = path;
+      this.length = length;
+      this.isSearchable = isSearchable;
+    }
+
+    /** The size of its text, if it is compressed as well as text usually is. */
+    public long uncompressedGuess() {
+      return isSearchable ? length : length * 5;
+    }
+  }
+}

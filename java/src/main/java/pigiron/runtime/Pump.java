@@ -1,0 +1,146 @@
+package pigiron.runtime;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import org.apache.pig.EvalFunc;
+import org.apache.pig.FuncSpec;
+import org.apache.pig.backend.executionengine.ExecException;
+import org.apache.pig.backend.hadoop.executionengine.fetch.FetchOptimizer;
+import org.apache.pig.backend.hadoop.executionengine.physicalLayer.POStatus;
+import org.apache.pig.backend.hadoop.executionengine.physicalLayer.Result;
+import org.apache.pig.backend.hadoop.executionengine.physicalLayer.expressionOperators.POProject;
+import org.apache.pig.backend.hadoop.executionengine.physicalLayer.expressionOperators.POUserFunc;
+import org.apache.pig.backend.hadoop.executionengine.physicalLayer.plans.PhyPlanVisitor;
+import org.apache.pig.backend.hadoop.executionengine.physicalLayer.plans.PhysicalPlan;
+import org.apache.pig.backend.hadoop.executionengine.physicalLayer.relationalOperators.POForEach;
+import org.apache.pig.data.DataBag;
+import org.apache.pig.data.DataType;
+import org.apache.pig.data.Tuple;
+import org.apache.pig.impl.plan.OperatorKey;
+import org.apache.pig.impl.plan.PlanException;
+import org.apache.pig.impl.plan.VisitorException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An operator that may give any number of tuples for one, and more when its input ends.
+ *
+ * <p>To Pig's compilers it is a FOREACH that flattens an unknown UDF, so they leave it alone, ship
+ * its files and tell it when the input has ended. A real UDF would lose rows at that point, or
+ * under LIMIT.
+ */
+abstract class Pump extends POForEach {
+  private static final long serialVersionUID = 1L;
+
+  private transient boolean hasInput;
+  private transient boolean hasEnded;
+
+  Pump(OperatorKey key) {
+    super(key);
+    setResultType(DataType.BAG);
+  }
+
+  /** Sets the inner plans: those that Pig must know of, after the one that makes this opaque. */
+  final void declare(List<PhysicalPlan> routines, List<String> cacheFiles) {
+    POUserFunc marker = new POUserFunc(newKey(), -1, null, new FuncSpec(Marker.class.getName()));
+    marker.setResultType(DataType.BAG);
+    marker.setCacheFiles(cacheFiles);
+    POProject row = new POProject(newKey());
+    row.setStar(true);
+    row.setResultType(DataType.TUPLE);
+    PhysicalPlan opaque = new PhysicalPlan();
+    opaque.add(row);
+    try {
+      opaque.addAsLeaf(marker);
+    } catch (PlanException e) {
+      throw new IllegalStateException(e);
+    }
+    List<PhysicalPlan> plans = new ArrayList<>(routines);
+    plans.add(0, opaque);
+    opsToBeReset = new ArrayList<>();
+    setUpFlattens(Collections.nCopies(plans.size(), true));
+    setInputPlans(plans);
+  }
+
+  final OperatorKey newKey() {
+    return OperatorKey.genOpKey(mKey.scope);
+  }
+
+  abstract void accept(Tuple input) throws IOException;
+
+  abstract void end() throws IOException;
+
+  /** The next tuple, or null if there is none until the next call of either method above. */
+  abstract @Nullable Tuple next() throws IOException;
+
+  abstract Pump copy() throws CloneNotSupportedException;
+
+  @Override
+  public final Result getNextTuple() throws ExecException {
+    try {
+      while (true) {
+        Tuple output = hasInput ? next() : null;
+        if (output != null) {
+          return new Result(POStatus.STATUS_OK, output);
+        }
+        Result input = processInput();
+        if (input.returnStatus == POStatus.STATUS_OK) {
+          hasInput = true;
+          accept((Tuple) input.result);
+        } else if (input.returnStatus == POStatus.STATUS_EOP
+            && hasInput
+            && !hasEnded
+            && parentPlan.endOfAllInput) {
+          hasEnded = true;
+          end();
+        } else if (input.returnStatus != POStatus.STATUS_NULL) {
+          return input;
+        }
+      }
+    } catch (IOException | RuntimeException e) {
+      OpenStages.closeThisThreads();
+      throw e instanceof ExecException
+          ? (ExecException) e
+          : new ExecException(e.getMessage(), 2997, e);
+    }
+  }
+
+  @Override
+  public final boolean needEndOfAllInputProcessing() {
+    return true;
+  }
+
+  @Override
+  public final void visit(PhyPlanVisitor visitor) throws VisitorException {
+    if (visitor.getClass().getEnclosingClass() == FetchOptimizer.class) {
+      // Fetch mode never says that the input has ended. It declines a plan with a SPLIT.
+      visitor.visitSplit(null);
+    } else {
+      super.visit(visitor);
+    }
+  }
+
+  @Override
+  public final POForEach clone() throws CloneNotSupportedException {
+    Pump copy = copy();
+    copy.addOriginalLocation(alias, getOriginalLocations());
+    return copy;
+  }
+
+  /**
+   * What Pig takes a pump for. Pig finishes it when the task ends, also if LIMIT ended it early.
+   */
+  public static final class Marker extends EvalFunc<DataBag> {
+    @Override
+    public DataBag exec(Tuple input) throws IOException {
+      throw new IOException(
+          "Pig ran an operator of Pigiron's as a FOREACH. SET pigiron.enabled false");
+    }
+
+    @Override
+    public void finish() {
+      OpenStages.closeThisThreads();
+    }
+  }
+}

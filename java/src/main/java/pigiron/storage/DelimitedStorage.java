@@ -1,0 +1,161 @@
+package pigiron.storage;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Properties;
+import org.apache.hadoop.mapreduce.InputFormat;
+import org.apache.hadoop.mapreduce.OutputFormat;
+import org.apache.hadoop.mapreduce.RecordReader;
+import org.apache.pig.ResourceSchema;
+import org.apache.pig.backend.hadoop.executionengine.mapReduceLayer.PigSplit;
+import org.apache.pig.data.DataByteArray;
+import org.apache.pig.impl.logicalLayer.FrontendException;
+import org.apache.pig.impl.util.StorageUtil;
+import org.apache.pig.impl.util.UDFContext;
+import org.jspecify.annotations.Nullable;
+import pigiron.plan.Dialect;
+import pigiron.plan.Json;
+import pigiron.runtime.Internals;
+
+/**
+ * Both storages, as Pig sees them. The planner replaces most loads; where it does not, this hands
+ * Pig untyped rows through stock's own {@code getNext}, so that tags, pruning and stored schemas
+ * behave.
+ */
+@SuppressWarnings("rawtypes")
+public abstract class DelimitedStorage extends org.apache.pig.builtin.PigStorage {
+  private static final Class<?> STOCK = org.apache.pig.builtin.PigStorage.class;
+
+  public final Dialect dialect;
+  private final StockArguments stock;
+  private @Nullable FieldReader fields;
+  private String storeSignature = "";
+
+  protected DelimitedStorage(Dialect dialect) {
+    this(dialect, new StockArguments(dialect));
+  }
+
+  private DelimitedStorage(Dialect dialect, StockArguments stock) {
+    super(stock.delimiter, stock.options);
+    this.dialect = dialect;
+    this.stock = stock;
+  }
+
+  /** Whether stock's reader and writer can do the work. */
+  public final boolean isStock() {
+    return stock.areUnchanged;
+  }
+
+  /** The value, as the engine calls it, that precedes the fields; null if there is none. */
+  public final @Nullable String tag() {
+    return Internals.hasOption(this, "tagFile")
+        ? "fileName"
+        : Internals.hasOption(this, "tagPath") ? "filePath" : null;
+  }
+
+  /**
+   * Pig 0.17 returns the wrong columns if it prunes a tagged row, so it projects those afterwards.
+   */
+  @Override
+  public RequiredFieldResponse pushProjection(RequiredFieldList required) throws FrontendException {
+    return tag() == null ? super.pushProjection(required) : new RequiredFieldResponse(false);
+  }
+
+  @Override
+  public InputFormat getInputFormat() {
+    return isStock()
+        ? super.getInputFormat()
+        : FieldReader.format(dialect, StorageUtil.parseFieldDel(stock.delimiter));
+  }
+
+  @Override
+  public void prepareToRead(RecordReader reader, PigSplit split) {
+    super.prepareToRead(reader, split);
+    fields = reader instanceof FieldReader ? (FieldReader) reader : null;
+    if (signature != null) {
+      adoptStockProperties();
+    }
+  }
+
+  /**
+   * After a late REGISTER the client has planned with stock's class, under whose name it has left
+   * the pruning mask and the schema, while tasks find ours.
+   */
+  private void adoptStockProperties() {
+    UDFContext context = UDFContext.getUDFContext();
+    for (String[] key : new String[][] {null, {signature}}) {
+      context
+          .getUDFProperties(STOCK, key)
+          .forEach(context.getUDFProperties(getClass(), key)::putIfAbsent);
+    }
+  }
+
+  @Override
+  protected @Nullable DataByteArray readField(byte[] bytes, int start, int end) {
+    return fields == null ? super.readField(bytes, start, end) : fields.field(start);
+  }
+
+  @Override
+  public void setStoreFuncUDFContextSignature(String signature) {
+    storeSignature = signature;
+  }
+
+  @Override
+  public void checkSchema(ResourceSchema schema) {
+    if (!isStock()) {
+      List<String> names = new ArrayList<>();
+      for (ResourceSchema.ResourceFieldSchema field : schema.getFields()) {
+        names.add(field.getName() == null ? "$" + names.size() : field.getName());
+      }
+      storeProperties().setProperty("names", Json.write(names));
+    }
+  }
+
+  private Properties storeProperties() {
+    return UDFContext.getUDFContext().getUDFProperties(getClass(), new String[] {storeSignature});
+  }
+
+  @Override
+  public OutputFormat getOutputFormat() {
+    byte delimiter = StorageUtil.parseFieldDel(stock.delimiter);
+    return new TextOutput(
+        dialect,
+        isStock(),
+        delimiter,
+        storeSignature,
+        () -> storeProperties().getProperty("names", "[]"));
+  }
+
+  /** Pig 0.18 asks this before it lets a UNION's branches write side by side. */
+  @SuppressWarnings("MissingOverride")
+  public Boolean supportsParallelWriteToStoreLocation() {
+    return true;
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof org.apache.pig.builtin.PigStorage
+        && equals((org.apache.pig.builtin.PigStorage) other);
+  }
+
+  @Override
+  @SuppressWarnings("NonOverridingEquals")
+  public boolean equals(org.apache.pig.builtin.PigStorage other) {
+    return super.equals(other) && ownArguments(this).equals(ownArguments(other));
+  }
+
+  private static List<Object> ownArguments(org.apache.pig.builtin.PigStorage storage) {
+    if (!(storage instanceof DelimitedStorage) || ((DelimitedStorage) storage).isStock()) {
+      return Collections.emptyList();
+    }
+    Dialect dialect = ((DelimitedStorage) storage).dialect;
+    return Arrays.asList(dialect.flavor, dialect.delimiter, dialect.options);
+  }
+
+  @Override
+  public int hashCode() {
+    return super.hashCode();
+  }
+}

@@ -1,0 +1,105 @@
+package pigiron.storage;
+
+import java.io.DataOutputStream;
+import java.io.IOException;
+import java.util.function.Supplier;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.io.WritableComparable;
+import org.apache.hadoop.io.compress.CompressionCodec;
+import org.apache.hadoop.io.compress.GzipCodec;
+import org.apache.hadoop.mapreduce.RecordWriter;
+import org.apache.hadoop.mapreduce.TaskAttemptContext;
+import org.apache.hadoop.util.ReflectionUtils;
+import org.apache.pig.backend.hadoop.executionengine.mapReduceLayer.PigTextOutputFormat;
+import org.apache.pig.data.Tuple;
+import org.jspecify.annotations.Nullable;
+import pigiron.Settings;
+import pigiron.bridge.ParsedDialect;
+import pigiron.plan.Dialect;
+import pigiron.plan.Json;
+import pigiron.runtime.TextBlock;
+
+/** Writes the files that stock would, from blocks of text or from Pig's tuples. */
+@SuppressWarnings("rawtypes")
+final class TextOutput extends PigTextOutputFormat {
+  /** Hadoop's default of 4 KB costs a system call for each. */
+  private static final int BUFFER = 256 << 10;
+
+  private final Dialect dialect;
+  private final boolean isStock;
+  private final byte delimiter;
+  private final String signature;
+  private final Supplier<String> names;
+
+  TextOutput(
+      Dialect dialect, boolean isStock, byte delimiter, String signature, Supplier<String> names) {
+    super(delimiter);
+    this.dialect = dialect;
+    this.isStock = isStock;
+    this.delimiter = delimiter;
+    this.signature = signature;
+    this.names = names;
+  }
+
+  @Override
+  public RecordWriter<WritableComparable, Tuple> getRecordWriter(TaskAttemptContext task)
+      throws IOException {
+    Configuration conf = task.getConfiguration();
+    CompressionCodec codec =
+        getCompressOutput(task)
+            ? ReflectionUtils.newInstance(getOutputCompressorClass(task, GzipCodec.class), conf)
+            : null;
+    Path file = getDefaultWorkFile(task, codec == null ? "" : codec.getDefaultExtension());
+    DataOutputStream raw = file.getFileSystem(conf).create(file, false, BUFFER);
+    DataOutputStream out =
+        codec == null ? raw : new DataOutputStream(codec.createOutputStream(raw));
+    if (!isStock) {
+      out.write(new ParsedDialect(Json.write(dialect.describeForStore())).header(names.get()));
+    }
+    boolean mustBeNative = !isStock || (Settings.isEnabled(conf) && Settings.isStrict(conf));
+    return new Writer(
+        out,
+        delimiter,
+        mustBeNative ? new TupleFormatter(dialect, out) : null,
+        new StoreCounter(conf, signature));
+  }
+
+  private static final class Writer extends PigLineRecordWriter {
+    private final @Nullable TupleFormatter formatter;
+    private final StoreCounter counter;
+
+    Writer(
+        DataOutputStream out,
+        byte delimiter,
+        @Nullable TupleFormatter formatter,
+        StoreCounter counter) {
+      super(out, delimiter);
+      this.formatter = formatter;
+      this.counter = counter;
+    }
+
+    @Override
+    public synchronized void write(WritableComparable key, Tuple tuple) throws IOException {
+      if (TextBlock.is(tuple)) {
+        out.write(TextBlock.text(tuple));
+        counter.add(TextBlock.rows(tuple) - 1);
+      } else if (formatter != null) {
+        formatter.write(tuple);
+      } else {
+        super.write(key, tuple);
+      }
+    }
+
+    @Override
+    public synchronized void close(TaskAttemptContext task) throws IOException {
+      try {
+        if (formatter != null) {
+          formatter.close();
+        }
+      } finally {
+        super.close(task);
+      }
+    }
+  }
+}

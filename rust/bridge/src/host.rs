@@ -1,0 +1,53 @@
+//! Calls `pigiron.bridge.Host`.
+
+use std::io;
+
+use jni::objects::{JByteArray, JLongArray, JObject};
+use jni::refs::Global;
+use jni::{JValue, jni_sig, jni_str};
+use pigiron_engine::{Extent, FileInfo, Host};
+use pigiron_text::{Source, Split};
+
+use crate::boundary::call_java;
+use crate::source;
+
+pub struct JavaHost(pub Global<JObject<'static>>);
+
+impl Host for JavaHost {
+    fn files(&self, load: usize) -> io::Result<Vec<FileInfo>> {
+        call_java(|env| {
+            let array =
+                env.call_method(&self.0, jni_str!("files"), jni_sig!("(I)[J"), &[JValue::Int(load as i32)])?;
+            let array = env.cast_local::<JLongArray>(array.l()?)?;
+            let mut lengths = vec![0; array.len(env)?];
+            array.get_region(env, 0, &mut lengths)?;
+            Ok(lengths
+                .into_iter()
+                .map(|len| FileInfo { len: len.max(!len) as u64, searchable: len >= 0 })
+                .collect())
+        })
+    }
+
+    fn open(&self, load: usize, extent: Extent) -> io::Result<(Box<dyn Source>, Split)> {
+        let (load, file) = (JValue::Int(load as i32), JValue::Int(extent.file as i32));
+        let args = [load, file, JValue::Long(extent.start as i64), JValue::Long(extent.end as i64)];
+        source::open(call_java(|env| {
+            let file =
+                env.call_method(&self.0, jni_str!("open"), jni_sig!("(IIJJ)Lpigiron/io/FileSource;"), &args)?;
+            env.new_global_ref(file.l()?)
+        })?)
+    }
+
+    fn compute(&self, routine: i32, rows: &[u8]) -> io::Result<Vec<u8>> {
+        call_java(|env| {
+            let rows = env.byte_array_from_slice(rows)?;
+            let args = [JValue::Int(routine), JValue::Object(&rows)];
+            let answers = env.call_method(&self.0, jni_str!("compute"), jni_sig!("(I[B)[B"), &args)?;
+            env.convert_byte_array(env.cast_local::<JByteArray>(answers.l()?)?)
+        })
+    }
+
+    fn progress(&self) -> io::Result<()> {
+        call_java(|env| env.call_method(&self.0, jni_str!("progress"), jni_sig!("()V"), &[])?.v())
+    }
+}

@@ -1,0 +1,132 @@
+//! Casts between the simple types, and their printed form.
+
+use pigiron_columns::{Column, Numbers, Partial, Texts, Type};
+use pigiron_text::cast::{self, Cast};
+use pigiron_text::print;
+
+use super::{Evaluator, surrogates};
+use crate::Result;
+use crate::batch::Batch;
+use crate::plan::{Expr, Op};
+use crate::task::Count;
+
+impl Evaluator {
+    pub(super) fn cast(&self, arg: &Expr, to: Type, batch: &mut Batch) -> Result<Column> {
+        let column = self.eval(arg, batch)?;
+        self.convert(column, arg.of, to, batch)
+    }
+
+    fn convert(&self, column: Column, from: Type, to: Type, batch: &Batch) -> Result<Column> {
+        let partial = match (&column, to) {
+            _ if from == to => return Ok(column),
+            (Column::Texts(texts), Type::Chararray) => cast::to_chararray(texts),
+            (Column::Texts(texts), _) => self.parse(texts, from, to, batch),
+            (_, Type::Chararray) => print::print(&column, from),
+            (Column::Integers(integers), _) => from_integers(integers, to).into(),
+            (Column::Reals(reals), _) => from_reals(reals, to).into(),
+        };
+        let routine = -1 - (8 * from as i32 + to as i32);
+        self.settle(partial, routine, &[column], to)
+    }
+
+    /// Pig parses a chararray by other rules than a bytearray. They agree on plain numbers.
+    fn parse(&self, texts: &Texts, from: Type, to: Type, batch: &Batch) -> Partial {
+        let integers = |(numbers, undecided)| Partial { column: Column::Integers(numbers), undecided };
+        let reals = |(numbers, undecided)| Partial { column: Column::Reals(numbers), undecided };
+        let plain = from == Type::Chararray;
+        match to {
+            Type::Boolean => integers(self.parse_each(texts, cast::to_boolean, false, to, batch)),
+            Type::Int => integers(self.parse_each(texts, cast::to_int, plain, to, batch)),
+            Type::Long => integers(self.parse_each(texts, cast::to_long, plain, to, batch)),
+            Type::Float => reals(self.parse_each(texts, cast::to_float, plain, to, batch)),
+            _ => reals(self.parse_each(texts, cast::to_double, plain, to, batch)),
+        }
+    }
+
+    fn parse_each<T: Copy + Default>(
+        &self,
+        texts: &Texts,
+        parse: impl Fn(&[u8]) -> Cast<T>,
+        only_plain: bool,
+        to: Type,
+        batch: &Batch,
+    ) -> (Numbers<T>, Vec<u32>) {
+        let mut undecided = Vec::new();
+        let numbers = texts.iter().enumerate().map(|(row, text)| {
+            let text = text?;
+            let cast = if only_plain && !is_plain_number(text) { Cast::Undecided } else { parse(text) };
+            match cast {
+                Cast::Value(number) => return Some(number),
+                Cast::Malformed if !only_plain => self.discard(Count::ConversionFailed, text, to, batch, row),
+                Cast::TooLarge if !only_plain => self.discard(Count::TooLarge, text, to, batch, row),
+                Cast::Null if !only_plain => {}
+                _ => undecided.push(row as u32),
+            }
+            None
+        });
+        (numbers.collect(), undecided)
+    }
+
+    #[cold]
+    fn discard(&self, warning: Count, text: &[u8], to: Type, batch: &Batch, row: usize) {
+        self.task.count(warning, 1);
+        self.task.report(Count::BadValues, || {
+            let (shown, to) = (text[..text.len().min(60)].escape_ascii(), format!("{to:?}").to_lowercase());
+            format!("'{shown}' is no {to} and becomes null{}", batch.place(row))
+        });
+    }
+
+    /// A number that was read as text is not converted if its text is already what Java would print.
+    pub(super) fn print(&self, arg: &Expr, batch: &mut Batch) -> Result<Column> {
+        if arg.of == Type::Chararray {
+            return Ok(Column::Texts(surrogates::replace(self.eval(arg, batch)?.texts())));
+        }
+        let Some(text) = self.text_cast_to(arg) else {
+            let column = self.eval(arg, batch)?;
+            return self.convert(column, arg.of, Type::Chararray, batch);
+        };
+        let Partial { column, undecided } = print::reprint(self.eval(text, batch)?.texts(), arg.of);
+        if undecided.is_empty() {
+            return Ok(column);
+        }
+        let rest = self.eval(arg, batch)?.take(&undecided);
+        Ok(column.patched(&undecided, &self.convert(rest, arg.of, Type::Chararray, batch)?))
+    }
+
+    /// The column of bytes that `number` is the cast of.
+    fn text_cast_to<'a>(&'a self, number: &'a Expr) -> Option<&'a Expr> {
+        match (&number.op, number.args.first()) {
+            (Op::Value(value), _) => self.text_cast_to(&self.task.plan.values[*value]),
+            (Op::Cast, Some(text @ Expr { of: Type::Bytearray, op: Op::Value(_), .. })) => {
+                (number.of != Type::Boolean).then_some(text)
+            }
+            _ => None,
+        }
+    }
+}
+
+fn is_plain_number(text: &[u8]) -> bool {
+    let digits = text.strip_prefix(b"-").unwrap_or(text);
+    !digits.is_empty() && digits.iter().all(|byte| matches!(byte, b'0'..=b'9' | b'.'))
+}
+
+fn from_integers(integers: &Numbers<i64>, to: Type) -> Column {
+    match to {
+        Type::Boolean => Column::Integers(integers.map(|integer| i64::from(integer != 0))),
+        Type::Int => Column::Integers(integers.map(|integer| i64::from(integer as i32))),
+        Type::Float => Column::Reals(integers.map(|integer| f64::from(integer as f32))),
+        Type::Double => Column::Reals(integers.map(|integer| integer as f64)),
+        _ => Column::Integers(integers.clone()),
+    }
+}
+
+/// Rust's `as` saturates and turns NaN into 0, as Java's casts do.
+fn from_reals(reals: &Numbers<f64>, to: Type) -> Column {
+    match to {
+        Type::Boolean => Column::Integers(reals.map(|real| i64::from(real != 0.0))),
+        Type::Int => Column::Integers(reals.map(|real| i64::from(real as i32))),
+        Type::Long => Column::Integers(reals.map(|real| real as i64)),
+        Type::Float => Column::Reals(reals.map(|real| f64::from(real as f32))),
+        _ => Column::Reals(reals.clone()),
+    }
+}

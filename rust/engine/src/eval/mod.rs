@@ -1,0 +1,117 @@
+//! Computes values, a column at a time, exactly as Pig does.
+
+mod arithmetic;
+mod call;
+mod cast;
+mod compare;
+mod logic;
+mod record;
+mod surrogates;
+
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::rc::Rc;
+
+use pigiron_columns::{Column, Numbers, Texts};
+use pigiron_functions::Kernel;
+use pigiron_join::key;
+
+use crate::batch::Batch;
+use crate::plan::{Expr, Op, ValueId};
+use crate::task::Task;
+use crate::wire::list;
+use crate::{Error, Result};
+
+#[derive(Clone)]
+pub struct Evaluator {
+    pub task: Rc<Task>,
+    /// The native form of each routine that was called, if it has one.
+    kernels: Rc<RefCell<HashMap<i32, Option<Rc<Kernel>>>>>,
+}
+
+impl Evaluator {
+    pub fn new(task: Rc<Task>) -> Self {
+        Self { task, kernels: Rc::default() }
+    }
+
+    /// Computes a value, once for each batch, so that a warning or a side effect happens once.
+    pub fn value(&self, value: ValueId, batch: &mut Batch) -> Result<Column> {
+        if let Some(column) = batch.known(value) {
+            return Ok(column.clone());
+        }
+        let expr = &self.task.plan.values[value];
+        let column = self.eval(expr, batch)?;
+        if !record::is_cheaper_to_cut_again(expr, batch) {
+            batch.remember(value, column.clone());
+        }
+        Ok(column)
+    }
+
+    pub fn values(&self, values: &[ValueId], batch: &mut Batch) -> Result<Vec<Column>> {
+        values.iter().map(|&value| self.value(value, batch)).collect()
+    }
+
+    pub fn key(&self, parts: &[ValueId], batch: &mut Batch) -> Result<Column> {
+        Ok(key::combine(&self.values(parts, batch)?, &self.task.plan.types(parts)))
+    }
+
+    fn eval(&self, expr: &Expr, batch: &mut Batch) -> Result<Column> {
+        let args = expr.args.as_slice();
+        Ok(match &expr.op {
+            Op::Value(value) => self.value(*value, batch)?,
+            Op::Given | Op::Joined { .. } => {
+                return Err(Error::Internal(format!("{:?} is missing", expr.op)));
+            }
+            Op::Field(_) | Op::Fields | Op::Record | Op::Position | Op::FileName | Op::FilePath => {
+                record::read(&self.task, &expr.op, batch)?
+            }
+            Op::Null | Op::Integer(_) | Op::Real(_) | Op::Text(_) => {
+                constant(expr, batch.rows).expect("a constant")
+            }
+            Op::Cast => self.cast(&args[0], expr.of, batch)?,
+            Op::Print => self.print(&args[0], batch)?,
+            Op::Add | Op::Subtract | Op::Multiply | Op::Divide | Op::Remainder => {
+                self.arithmetic(expr, batch)?
+            }
+            Op::Negate => arithmetic::negate(&self.eval(&args[0], batch)?, expr.of),
+            Op::Compare(how) => {
+                let (left, right) = (self.eval(&args[0], batch)?, self.eval(&args[1], batch)?);
+                compare::compare(*how, &left, &right, args[0].of)
+            }
+            Op::And => self.connect(args, false, batch)?,
+            Op::Or => self.connect(args, true, batch)?,
+            Op::Not => Column::Integers(self.eval(&args[0], batch)?.integers().map(|truth| truth ^ 1)),
+            Op::IsNull => {
+                let column = self.eval(&args[0], batch)?;
+                let nulls = (0..batch.rows).map(|row| i64::from(column.is_null(row)));
+                Column::Integers(Numbers::new(nulls.collect(), None))
+            }
+            Op::Choose => self.choose(expr, batch)?,
+            Op::Call { name, routine } => self.call(name, *routine, expr, batch)?,
+            Op::Item(index) => record::item(&self.task, self.eval(&args[0], batch)?.texts(), *index),
+            Op::List => Column::Texts(list::of_columns(&self.texts(args, batch)?, batch.rows)),
+            Op::Concatenate => Column::Texts(Texts::join(&self.texts(args, batch)?, b"", b"")),
+            Op::Delimit(delimiter) => Column::Texts(Texts::join(&self.texts(args, batch)?, delimiter, b"")),
+        })
+    }
+
+    fn texts(&self, args: &[Expr], batch: &mut Batch) -> Result<Vec<Texts>> {
+        args.iter().map(|arg| Ok(self.eval(arg, batch)?.texts().clone())).collect()
+    }
+}
+
+/// `rows` copies of `expr`, if it is a constant.
+fn constant(expr: &Expr, rows: usize) -> Option<Column> {
+    Some(match &expr.op {
+        Op::Null => Column::nulls(expr.of, rows),
+        Op::Integer(integer) => Column::Integers(Numbers::new(vec![*integer; rows], None)),
+        Op::Real(bits) => Column::Reals(Numbers::new(vec![f64::from_bits(*bits as u64); rows], None)),
+        Op::Text(text) => Column::Texts(repeat(text, rows)),
+        _ => return None,
+    })
+}
+
+fn repeat(text: &[u8], rows: usize) -> Texts {
+    let one: Texts = [Some(text)].into_iter().collect();
+    one.with_spans(one.spans().repeat(rows))
+}

@@ -1,0 +1,200 @@
+//! A sorted input of a merge join: searching its files, and reading them with their order checked.
+
+use std::rc::Rc;
+
+use pigiron_columns::Column;
+use pigiron_join::key;
+
+use super::extents::{listed, load_of};
+use super::keyed::take;
+use super::{Boxed, Keyed, Poll, Side};
+use crate::batch::{OFFSET_BITS, rows_where};
+use crate::eval::Evaluator;
+use crate::plan::Join;
+use crate::{Error, Extent, FileInfo, Result};
+
+/// A search stops when this little is left; reading it costs less than another probe.
+const CLOSE_ENOUGH: u64 = 32 << 10;
+
+/// One key, and where it was read.
+#[derive(Clone)]
+pub struct Landmark {
+    pub key: Column,
+    pub position: Option<i64>,
+}
+
+impl Landmark {
+    pub fn file(&self) -> Option<usize> {
+        self.position.map(|position| (position >> OFFSET_BITS) as usize)
+    }
+}
+
+pub struct SortedInput {
+    join: Rc<Join>,
+    input: usize,
+    pub side: Rc<Side>,
+    load: usize,
+    files: Vec<FileInfo>,
+    /// The files' numbers, in the order in which they are read.
+    order: Vec<usize>,
+    last_read: Option<Landmark>,
+}
+
+/// A batch of a sorted input.
+pub struct SortedRows {
+    /// The rows that have a key, which may be none.
+    pub keyed: Vec<Column>,
+    /// The others, and their positions.
+    pub keyless: Option<(Vec<Column>, Column)>,
+}
+
+impl SortedInput {
+    pub fn new(evaluator: &Evaluator, join: &Rc<Join>, input: usize) -> Result<Self> {
+        let load = load_of(&join.inputs[input].node)?;
+        let files = evaluator.task.host.files(load)?;
+        let (side, order) = (Side::new(evaluator, join, input), (0..files.len()).collect());
+        Ok(Self { join: Rc::clone(join), input, side, load, files, order, last_read: None })
+    }
+
+    /// Puts the files in the order of their first keys, as Pig's index does.
+    pub fn order_files_by_key(&mut self) -> Result<()> {
+        if self.files.len() > 1 {
+            let first = |(file, info)| self.first_key(vec![Extent::whole(file, info)]);
+            let firsts = self.files.iter().enumerate().map(first).collect::<Result<Vec<_>>>()?;
+            self.order.sort_by(|&a, &b| match (&firsts[a], &firsts[b]) {
+                (Some(a), Some(b)) => key::compare(&a.key, 0, &b.key, 0),
+                (a, b) => a.is_some().cmp(&b.is_some()),
+            });
+        }
+        Ok(())
+    }
+
+    /// Makes positions comparable in the order of reading.
+    pub fn rank(&self, position: i64) -> (usize, i64) {
+        let file = (position >> OFFSET_BITS) as usize;
+        (self.order.iter().position(|&other| other == file).unwrap_or(0), position)
+    }
+
+    pub fn read(&self, extents: Vec<Extent>) -> Boxed<Keyed> {
+        let node = Rc::clone(&self.join.inputs[self.input].node);
+        Rc::clone(&self.side).keyed(listed(&self.side.evaluator, node, extents))
+    }
+
+    /// The files, laid end to end, from one offset to another.
+    pub fn between(&self, from: u64, to: u64) -> Vec<Extent> {
+        let mut end = 0;
+        let extents = self.order.iter().map(|&file| {
+            let (start, len) = (end, self.files[file].len);
+            end += len;
+            Extent {
+                file,
+                start: from.saturating_sub(start).min(len),
+                end: to.saturating_sub(start).min(len),
+            }
+        });
+        extents.filter(|extent| extent.start < extent.end).collect()
+    }
+
+    /// All that follows `extent`, if the files are in the order of their names.
+    pub fn after(&self, extent: Extent) -> Vec<Extent> {
+        let before: u64 = self.files.iter().take(extent.file).map(|info| info.len).sum();
+        self.between(before + extent.end, u64::MAX)
+    }
+
+    pub fn first_key(&self, extents: Vec<Extent>) -> Result<Option<Landmark>> {
+        self.side.evaluator.task.uncounted(|| {
+            let mut stream = self.read(extents);
+            while let Poll::Ready(mut rows) = stream.poll()? {
+                let keys = rows.keys().clone();
+                if let Some(row) = (0..keys.len()).find(|&row| !keys.is_null(row)) {
+                    return Ok(Some(landmark(&keys, &positions(&mut rows)?, row)));
+                }
+            }
+            Ok(None)
+        })
+    }
+
+    /// An offset before which all keys are less than `sought`, and the first key from there on,
+    /// unless the offset is 0. A greater key never gives a smaller offset, even if the input is not
+    /// sorted, so the tasks' shares leave no gap in which disorder could hide.
+    pub fn search(&self, sought: &Column) -> Result<(u64, Option<Landmark>)> {
+        let (mut low, mut high, mut found) = (0, self.files.iter().map(|info| info.len).sum(), None);
+        while high - low > CLOSE_ENOUGH {
+            let mut middle = low + (high - low) / 2;
+            let extent = self.between(middle, u64::MAX)[0];
+            if !self.files[extent.file].searchable {
+                let start = middle - extent.start;
+                middle = if start > low { start } else { start + extent.end };
+            }
+            if middle >= high {
+                break;
+            }
+            match self.first_key(self.between(middle, high))? {
+                Some(first) if key::compare(&first.key, 0, sought, 0).is_lt() => {
+                    (low, found) = (middle, Some(first))
+                }
+                _ => high = middle,
+            }
+        }
+        Ok((low, found))
+    }
+
+    pub fn last_read(&self) -> Option<&Landmark> {
+        self.last_read.as_ref()
+    }
+
+    /// Sets apart the rows without a key, and checks that the others follow what was read before.
+    pub fn check(&mut self, mut rows: Keyed) -> Result<SortedRows> {
+        let mut positions = positions(&mut rows)?;
+        let (mut keyed, mut keyless) = (rows.into_columns()?, None);
+        let nulls = rows_where(positions.len(), |row| keyed[0].is_null(row));
+        if !nulls.is_empty() {
+            let others = rows_where(positions.len(), |row| !keyed[0].is_null(row));
+            keyless = Some((take(&keyed, &nulls), positions.take(&nulls)));
+            (keyed, positions) = (take(&keyed, &others), positions.take(&others));
+        }
+        let at = |row| landmark(&keyed[0], &positions, row);
+        if !positions.is_empty() {
+            self.check_follows(&at(0))?;
+            if let Some(row) = key::first_descent(&keyed[0]) {
+                return Err(self.disorder(&at(row - 1), &at(row)));
+            }
+            self.last_read = Some(at(positions.len() - 1));
+        }
+        Ok(SortedRows { keyed, keyless })
+    }
+
+    pub fn check_follows(&self, next: &Landmark) -> Result<()> {
+        match &self.last_read {
+            Some(last) if key::compare(&last.key, 0, &next.key, 0).is_gt() => Err(self.disorder(last, next)),
+            _ => Ok(()),
+        }
+    }
+
+    fn disorder(&self, previous: &Landmark, found: &Landmark) -> Error {
+        let place = found.file().zip(found.position).and_then(|(file, position)| {
+            let opened =
+                self.side.evaluator.task.host.open(self.load, Extent::whole(file, &self.files[file]));
+            Some(format!("offset {} of {}", position & ((1 << OFFSET_BITS) - 1), opened.ok()?.1.name))
+        });
+        let types = self.side.key_types();
+        Error::Disorder {
+            side: ["left", "right"][self.input],
+            alias: self.join.inputs[self.input].alias.clone(),
+            place: place.unwrap_or_else(|| "a row that an earlier outer join padded".into()),
+            key: key::describe(&found.key, 0, &types),
+            previous: key::describe(&previous.key, 0, &types),
+        }
+    }
+}
+
+fn positions(rows: &mut Keyed) -> Result<Column> {
+    rows.positions()?.ok_or_else(|| Error::Internal("an input of a merge join has no positions".into()))
+}
+
+/// The key is copied, so that it does not keep its batch's buffer alive.
+fn landmark(keys: &Column, positions: &Column, row: usize) -> Landmark {
+    let mut key = keys.emptied();
+    key.append(&keys.take(&[row as u32]));
+    Landmark { key, position: positions.integers().get(row) }
+}
