@@ -54,7 +54,7 @@ def branches(dice: Dice) -> Rows:
 
 
 def generate(folder: Path, scale: float) -> None:
-    count = scaled(400_000, scale)
+    count = scaled(280_000, scale)
     write(folder / "policies.csv", ",", lambda dice: policies(dice, count))
     write(folder / "claims.csv", ",", lambda dice: claims(dice, count))
     write(folder / "branches.csv", ",", branches)

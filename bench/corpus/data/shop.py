@@ -114,7 +114,7 @@ class Shop:
             )
 
     def clicks(self, dice: Dice) -> Rows:
-        left = scaled(1_200_000, self.scale)
+        left = scaled(900_000, self.scale)
         for user, product, second in self.visits():
             who, agent = dice.sometimes(0.85, user_id(user)), dice.pick(AGENTS)
             for _ in range(1 + dice.below(4)):
@@ -176,7 +176,7 @@ class Shop:
             yield address(number), dice.pick(["scraping", "fraud", ""])
 
     def offers(self, dice: Dice) -> Rows:
-        for number in range(scaled(1_000_000, self.scale)):
+        for number in range(scaled(700_000, self.scale)):
             code = sku(dice.below(self.product_count * 11 // 10))
             code = dice.pick([code, code, code.lower(), f" {code} "])
             euros, cents = dice.below(200), f"{dice.below(100):02}"
@@ -212,7 +212,7 @@ class Shop:
                     )
 
     def events(self, dice: Dice) -> Rows:
-        for _ in range(scaled(1_000_000, self.scale)):
+        for _ in range(scaled(700_000, self.scale)):
             variant = dice.sometimes(0.7, f"variant#{dice.pick('ABC')},")
             properties = f"[{variant}millis#{dice.below(3_000)},screen#{dice.pick(CATEGORIES)}]"
             yield (
