@@ -1,7 +1,7 @@
 -- A UNION of two kinds of event, joined with the users of one country.
 SET mapreduce.input.fileinputformat.split.minsize 134217728;  -- HDFS's split size, also on a local disk
 %default COUNTRY 'DE'
-IMPORT '$data/corpus/tables.macro';
+IMPORT '$data/tables.macro';
 clicks = load_clicks();
 purchases = load_purchases();
 users = load_users();

@@ -1,7 +1,7 @@
 -- A user's UDF between two joins.
 SET mapreduce.input.fileinputformat.split.minsize 134217728;  -- HDFS's split size, also on a local disk
-REGISTER '$data/corpus/udfs.jar';
-IMPORT '$data/corpus/tables.macro';
+REGISTER '$data/udfs.jar';
+IMPORT '$data/tables.macro';
 clicks = load_clicks();
 users = load_users();
 products = load_products();

@@ -1,6 +1,6 @@
 -- Takes URLs apart to count visits by campaign, referring site and country.
 SET mapreduce.input.fileinputformat.split.minsize 134217728;  -- HDFS's split size, also on a local disk
-IMPORT '$data/corpus/tables.macro';
+IMPORT '$data/tables.macro';
 clicks = load_clicks();
 users = load_users();
 

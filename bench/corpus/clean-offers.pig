@@ -1,6 +1,6 @@
 -- Cleans a suppliers' feed, and sets aside the rows that cannot be used.
 SET mapreduce.input.fileinputformat.split.minsize 134217728;  -- HDFS's split size, also on a local disk
-IMPORT '$data/corpus/tables.macro';
+IMPORT '$data/tables.macro';
 offers = load_offers();
 products = load_products();
 

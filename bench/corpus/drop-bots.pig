@@ -1,6 +1,6 @@
 -- An anti-join with a block list, and a pattern for the crawlers that it misses.
 SET mapreduce.input.fileinputformat.split.minsize 134217728;  -- HDFS's split size, also on a local disk
-IMPORT '$data/corpus/tables.macro';
+IMPORT '$data/tables.macro';
 clicks = load_clicks();
 blocked = load_blocked();
 

@@ -1,6 +1,6 @@
 -- Adds the visitor and the product to each click. Anonymous clicks are kept.
 SET mapreduce.input.fileinputformat.split.minsize 134217728;  -- HDFS's split size, also on a local disk
-IMPORT '$data/corpus/tables.macro';
+IMPORT '$data/tables.macro';
 clicks = load_clicks();
 users = load_users();
 products = load_products();

@@ -1,10 +1,10 @@
 -- Map lookups between the load and the joins.
 SET mapreduce.input.fileinputformat.split.minsize 134217728;  -- HDFS's split size, also on a local disk
-IMPORT '$data/corpus/tables.macro';
+IMPORT '$data/tables.macro';
 users = load_users();
 countries = load_countries();
 
-events = LOAD '$data/corpus/events.tsv' USING PigStorage() AS (user:chararray, event:chararray, properties:map[]);
+events = LOAD '$data/events.tsv' USING PigStorage() AS (user:chararray, event:chararray, properties:map[]);
 trials = FOREACH events GENERATE user, event, (chararray)properties#'variant' AS variant, (int)properties#'millis' AS millis;
 enrolled = FILTER trials BY variant IS NOT NULL;
 known = JOIN enrolled BY user, users BY user;

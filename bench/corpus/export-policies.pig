@@ -1,8 +1,8 @@
 -- All 200 columns, for the policies of one zone.
 SET mapreduce.input.fileinputformat.split.minsize 134217728;  -- HDFS's split size, also on a local disk
 %default ZONE 'north'
-IMPORT '$data/corpus/tables.macro';
-IMPORT '$data/corpus/policies.macro';
+IMPORT '$data/tables.macro';
+IMPORT '$data/policies.macro';
 policies = load_policies();
 branches = load_branches();
 

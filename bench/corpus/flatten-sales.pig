@@ -1,6 +1,6 @@
 -- Denormalises the fact table for an analysts' export: five small joins in a row.
 SET mapreduce.input.fileinputformat.split.minsize 134217728;  -- HDFS's split size, also on a local disk
-IMPORT '$data/corpus/tables.macro';
+IMPORT '$data/tables.macro';
 lineitem = load_lineitem();
 part = load_part();
 supplier = load_supplier();

@@ -1,6 +1,6 @@
 -- A skewed join: a few products get most of the clicks.
 SET mapreduce.input.fileinputformat.split.minsize 134217728;  -- HDFS's split size, also on a local disk
-IMPORT '$data/corpus/tables.macro';
+IMPORT '$data/tables.macro';
 clicks = load_clicks();
 products = load_products();
 

@@ -1,6 +1,6 @@
 -- Deduplicates: keeps each product's newest offer, by joining back to a maximum.
 SET mapreduce.input.fileinputformat.split.minsize 134217728;  -- HDFS's split size, also on a local disk
-IMPORT '$data/corpus/tables.macro';
+IMPORT '$data/tables.macro';
 offers = load_offers();
 
 keyed = FOREACH offers GENERATE id, UPPER(TRIM(sku)) AS sku, supplier, price, updated;

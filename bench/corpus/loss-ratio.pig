@@ -1,7 +1,7 @@
 -- Five of the 200 columns: claims against premiums, by zone and product.
 SET mapreduce.input.fileinputformat.split.minsize 134217728;  -- HDFS's split size, also on a local disk
-IMPORT '$data/corpus/tables.macro';
-IMPORT '$data/corpus/policies.macro';
+IMPORT '$data/tables.macro';
+IMPORT '$data/policies.macro';
 policies = load_policies();
 claims = load_claims();
 branches = load_branches();

@@ -1,6 +1,6 @@
 -- A semi-join: the orders of which anything came back.
 SET mapreduce.input.fileinputformat.split.minsize 134217728;  -- HDFS's split size, also on a local disk
-IMPORT '$data/corpus/tables.macro';
+IMPORT '$data/tables.macro';
 lineitem = load_lineitem();
 orders = load_orders();
 

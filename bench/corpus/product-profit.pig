@@ -1,7 +1,7 @@
 -- Profit on one family of parts, by the supplier's nation and year (TPC-H query 9).
 SET mapreduce.input.fileinputformat.split.minsize 134217728;  -- HDFS's split size, also on a local disk
 %default COLOUR 'green'
-IMPORT '$data/corpus/tables.macro';
+IMPORT '$data/tables.macro';
 lineitem = load_lineitem();
 part = load_part();
 partsupp = load_partsupp();

@@ -1,7 +1,7 @@
 -- A star schema: revenue from one region's customers who bought from a supplier at home (TPC-H query 5).
 SET mapreduce.input.fileinputformat.split.minsize 134217728;  -- HDFS's split size, also on a local disk
 %default REGION 'AMERICA'
-IMPORT '$data/corpus/tables.macro';
+IMPORT '$data/tables.macro';
 lineitem = load_lineitem();
 orders = load_orders();
 customer = load_customer();

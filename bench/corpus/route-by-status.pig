@@ -1,6 +1,6 @@
 -- One pass that SPLITs the lines into three extracts.
 SET mapreduce.input.fileinputformat.split.minsize 134217728;  -- HDFS's split size, also on a local disk
-IMPORT '$data/corpus/tables.macro';
+IMPORT '$data/tables.macro';
 lineitem = load_lineitem();
 supplier = load_supplier();
 

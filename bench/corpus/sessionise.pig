@@ -1,8 +1,8 @@
 -- Cuts the clicks of each paying user into sessions, with a Java UDF.
 SET mapreduce.input.fileinputformat.split.minsize 134217728;  -- HDFS's split size, also on a local disk
-REGISTER '$data/corpus/udfs.jar';
+REGISTER '$data/udfs.jar';
 DEFINE Sessions corpus.Sessions('1800');
-IMPORT '$data/corpus/tables.macro';
+IMPORT '$data/tables.macro';
 clicks = load_clicks();
 users = load_users();
 

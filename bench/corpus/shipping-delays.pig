@@ -1,6 +1,6 @@
 -- Late lines by ship mode and urgency, with IN and CASE (TPC-H query 12).
 SET mapreduce.input.fileinputformat.split.minsize 134217728;  -- HDFS's split size, also on a local disk
-IMPORT '$data/corpus/tables.macro';
+IMPORT '$data/tables.macro';
 lineitem = load_lineitem();
 orders = load_orders();
 

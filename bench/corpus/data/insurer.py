@@ -62,7 +62,7 @@ def generate(folder: Path, scale: float) -> None:
         f"{name}{number + 1}:{kind}" for name, kind, width, _ in FAMILIES for number in range(width)
     ]
     schema = ", ".join([LEADING_COLUMNS, *further])
-    load = f"LOAD '$data/corpus/policies.csv' USING PigStorage(',') AS ({schema})"
+    load = f"LOAD '$data/policies.csv' USING PigStorage(',') AS ({schema})"
     (folder / "policies.macro").write_text(
         f"DEFINE load_policies() RETURNS t {{\n  $t = {load};\n}};\n"
     )

@@ -1,6 +1,6 @@
 -- Joins two fact tables on three keys, one of them an expression: purchases that followed a view that day.
 SET mapreduce.input.fileinputformat.split.minsize 134217728;  -- HDFS's split size, also on a local disk
-IMPORT '$data/corpus/tables.macro';
+IMPORT '$data/tables.macro';
 clicks = load_clicks();
 purchases = load_purchases();
 

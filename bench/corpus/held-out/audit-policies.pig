@@ -1,7 +1,7 @@
 -- A macro used three times, and a UNION of what it finds.
 SET mapreduce.input.fileinputformat.split.minsize 134217728;  -- HDFS's split size, also on a local disk
-IMPORT '$data/corpus/tables.macro';
-IMPORT '$data/corpus/policies.macro';
+IMPORT '$data/tables.macro';
+IMPORT '$data/policies.macro';
 policies = load_policies();
 branches = load_branches();
 

@@ -1,6 +1,6 @@
 -- A self-join: the pairs of brands in one order.
 SET mapreduce.input.fileinputformat.split.minsize 134217728;  -- HDFS's split size, also on a local disk
-IMPORT '$data/corpus/tables.macro';
+IMPORT '$data/tables.macro';
 lineitem = load_lineitem();
 part = load_part();
 

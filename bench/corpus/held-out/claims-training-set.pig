@@ -1,7 +1,7 @@
 -- Carries 70 columns of the wide table through a join with another large one.
 SET mapreduce.input.fileinputformat.split.minsize 134217728;  -- HDFS's split size, also on a local disk
-IMPORT '$data/corpus/tables.macro';
-IMPORT '$data/corpus/policies.macro';
+IMPORT '$data/tables.macro';
+IMPORT '$data/policies.macro';
 policies = load_policies();
 claims = load_claims();
 

@@ -1,6 +1,6 @@
 -- An anti-join on two columns: what suppliers offer but have not shipped since a date.
 SET mapreduce.input.fileinputformat.split.minsize 134217728;  -- HDFS's split size, also on a local disk
-IMPORT '$data/corpus/tables.macro';
+IMPORT '$data/tables.macro';
 lineitem = load_lineitem();
 partsupp = load_partsupp();
 part = load_part();

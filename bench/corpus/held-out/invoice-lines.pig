@@ -1,6 +1,6 @@
 -- Prices each purchase in the buyer's currency, and masks the address.
 SET mapreduce.input.fileinputformat.split.minsize 134217728;  -- HDFS's split size, also on a local disk
-IMPORT '$data/corpus/tables.macro';
+IMPORT '$data/tables.macro';
 purchases = load_purchases();
 users = load_users();
 products = load_products();

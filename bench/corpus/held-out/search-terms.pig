@@ -1,6 +1,6 @@
 -- What people in each country search for, in any script and any case.
 SET mapreduce.input.fileinputformat.split.minsize 134217728;  -- HDFS's split size, also on a local disk
-IMPORT '$data/corpus/tables.macro';
+IMPORT '$data/tables.macro';
 clicks = load_clicks();
 users = load_users();
 countries = load_countries();

@@ -1,6 +1,6 @@
 -- One dimension in two roles: what suppliers shipped abroad (TPC-H query 7).
 SET mapreduce.input.fileinputformat.split.minsize 134217728;  -- HDFS's split size, also on a local disk
-IMPORT '$data/corpus/tables.macro';
+IMPORT '$data/tables.macro';
 lineitem = load_lineitem();
 orders = load_orders();
 customer = load_customer();

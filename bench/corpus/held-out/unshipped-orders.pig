@@ -1,7 +1,7 @@
 -- The ten most valuable orders of one segment that had not shipped by a date (TPC-H query 3).
 SET mapreduce.input.fileinputformat.split.minsize 134217728;  -- HDFS's split size, also on a local disk
 %default DAY '1995-03-15'
-IMPORT '$data/corpus/tables.macro';
+IMPORT '$data/tables.macro';
 lineitem = load_lineitem();
 orders = load_orders();
 customer = load_customer();

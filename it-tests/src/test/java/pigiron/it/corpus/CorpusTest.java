@@ -69,7 +69,7 @@ class CorpusTest {
   }
 
   private static String read(Path path) throws IOException {
-    return new String(Files.readAllBytes(path), UTF_8).replace("$data/corpus", "$in");
+    return new String(Files.readAllBytes(path), UTF_8).replace("$data", "$in");
   }
 
   private static List<Path> filesIn(Path folder) throws IOException {
