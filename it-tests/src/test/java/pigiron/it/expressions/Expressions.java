@@ -71,6 +71,7 @@ final class Expressions {
 
   private Script over(List<String> rows) {
     return Script.script(
+            "DEFINE EXTRACT_FROM_WHOLE REGEX_EXTRACT('true');",
             "marked = LOAD '$in/rows' USING PigStorage(';') AS (" + Rows.SCHEMA + ");",
             "unmarked = FOREACH marked GENERATE " + Rows.UNMARKED + ";",
             "results = FOREACH unmarked GENERATE " + String.join(",\n", expressions) + ", 'end';",

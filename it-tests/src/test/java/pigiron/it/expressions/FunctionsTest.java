@@ -93,6 +93,11 @@ class FunctionsTest {
   }
 
   @Test
+  void aConstructorArgumentMakesItAnotherFunction() {
+    new Expressions().add("EXTRACT_FROM_WHOLE(s, '(a)b?', 1)").areExact();
+  }
+
+  @Test
   void failsWhereStockThrows() {
     new Expressions().add("ABS(i)").failOn(";1", "IntAbs");
     new Expressions().add("EqualsIgnoreCase(s, t)").failOn(";1", "EqualsIgnoreCase");
