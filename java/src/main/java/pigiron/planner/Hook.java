@@ -1,8 +1,7 @@
 package pigiron.planner;
 
+import java.util.Arrays;
 import java.util.Properties;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import org.apache.pig.backend.executionengine.ExecutionEngine;
 import org.apache.pig.backend.hadoop.executionengine.HExecutionEngine;
 import org.apache.pig.backend.hadoop.executionengine.mapReduceLayer.MRExecutionEngine;
@@ -20,7 +19,7 @@ import pigiron.runtime.Internals;
  * storage's constructor replaces the execution engine by one that compiles through {@link Planner}.
  */
 public final class Hook {
-  private static final Set<String> SAID = ConcurrentHashMap.newKeySet();
+  private static final ThreadLocal<String> SAID = new ThreadLocal<>();
 
   private Hook() {}
 
@@ -32,9 +31,9 @@ public final class Hook {
       return;
     }
     if (!isCurrent(context)) {
-      sayOnce(
-          "this is a thread's second PigServer. Use a new thread, or call ScriptState.start for"
-              + " it");
+      if (isParsing()) {
+        sayOnce("this is a thread's second PigServer. Use a new thread, or call ScriptState.start");
+      }
       return;
     }
     ExecutionEngine engine = context.getExecutionEngine();
@@ -62,8 +61,15 @@ public final class Hook {
     return current == null || current == context.getProperties();
   }
 
+  /** Job submission also makes storages, with a copy of the properties. */
+  private static boolean isParsing() {
+    return Arrays.stream(new Throwable().getStackTrace())
+        .anyMatch(frame -> frame.getClassName().endsWith(".LogicalPlanBuilder"));
+  }
+
   private static void sayOnce(String reason) {
-    if (SAID.add(reason)) {
+    if (!reason.equals(SAID.get())) {
+      SAID.set(reason);
       Report.LOG.warn("pigiron: nothing runs natively: " + reason);
     }
   }
