@@ -1,4 +1,4 @@
-//! Quotes and escapes within one field.
+//! Quotes, escapes and byte-order marks: the bytes of a field that are not its value.
 
 use memchr::memchr2;
 
@@ -7,6 +7,12 @@ pub(crate) const UTF8_MARK: &[u8] = b"\xEF\xBB\xBF";
 pub(crate) const UTF16_MARKS: [&[u8]; 2] = [b"\xFF\xFE", b"\xFE\xFF"];
 /// After the escape, and with nothing else in the field, Hive's and MySQL's null.
 pub(crate) const NULL_LETTER: u8 = b'N';
+
+/// Whether `text` starts with a byte-order mark.
+#[inline]
+pub(crate) fn starts_with_mark(text: &[u8]) -> bool {
+    text.starts_with(UTF8_MARK) || UTF16_MARKS.iter().any(|mark| text.starts_with(mark))
+}
 
 /// What `byte` stands for after the escape. The letters are MySQL's, which include Hive's.
 fn unescaped(byte: u8) -> u8 {

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use pigiron_columns::{Texts, TextsBuilder};
 
 use crate::error::excerpt;
-use crate::quoting::{self, QUOTE, UTF8_MARK, UTF16_MARKS, is_escape_letter};
+use crate::quoting::{self, QUOTE, is_escape_letter, starts_with_mark};
 use crate::scanner::{CTRL_B, Ending, Scanner};
 use crate::{Dialect, Error, Result, Storage, masks};
 
@@ -19,8 +19,8 @@ pub struct Writer {
     checked: bool,
     /// A value without these bytes cannot be taken for a delimiter, a quote or an escape. Some repeat.
     risky: [u8; 8],
-    /// Whether the field delimiter and what follows it can spell the record delimiter.
-    field_starts_record: bool,
+    /// Whether the field delimiter or the null marker can spell a delimiter with what follows it.
+    always_risky: bool,
 }
 
 impl Writer {
@@ -43,11 +43,12 @@ impl Writer {
             scanner.escape,
             None,
         ];
+        let starts_delimiter = |byte| Some(byte) == scanner.field.first() || *byte == record[0];
         Self {
             dialect: dialect.clone(),
             checked: rules.storage == Storage::New || scanner.csv || scanner.escape.is_some(),
             risky: risky.map(|byte| byte.unwrap_or(record[0])),
-            field_starts_record: after_field.is_some(),
+            always_risky: after_field.is_some() || rules.null.iter().flatten().any(starts_delimiter),
             scanner,
         }
     }
@@ -60,10 +61,9 @@ impl Writer {
 
     /// One record for each row of `columns`.
     pub fn write(&self, columns: &[Texts]) -> Result<Vec<u8>> {
-        let join =
-            |columns| Texts::join(columns, &self.scanner.field, self.scanner.ending.written()).into_data();
+        let join = |columns| Texts::join(columns, &self.scanner.field, self.scanner.ending.written());
         if self.verbatim_delimiter().is_some() {
-            return Ok(join(columns));
+            return Ok(join(columns).into_data());
         }
         let mut any_risky = false;
         let fields = columns
@@ -71,7 +71,9 @@ impl Writer {
             .enumerate()
             .map(|(number, values)| self.column(values, number == 0, &mut any_risky));
         let fields = fields.collect::<Result<Vec<_>>>()?;
-        let out = join(&fields);
+        let records = join(&fields);
+        records.iter().flatten().try_for_each(|record| self.refuse_mark(record))?;
+        let out = records.into_data();
         if self.needs_proof(any_risky) {
             let rows = 0..fields.first().map_or(0, Texts::len);
             let lengths = rows.map(|row| fields.iter().map(move |field| field.spans()[row].len as usize));
@@ -108,6 +110,7 @@ impl Writer {
             lengths.extend(self.checked.then_some(out.len() - field_start));
         }
         out.extend_from_slice(self.scanner.ending.written());
+        self.refuse_mark(&out[start..])?;
         if self.needs_proof(any_risky)
             && !fields.is_empty()
             && let Some((_, column)) = self.scanner.first_miscut(&out[start..], [lengths])
@@ -156,10 +159,7 @@ impl Writer {
     /// Whether a load would take `value` for the null marker or, in a `first` field, for a byte-order mark.
     #[inline]
     fn is_misread(&self, value: &[u8], first: bool) -> bool {
-        let marked =
-            || value.starts_with(UTF8_MARK) || UTF16_MARKS.iter().any(|mark| value.starts_with(mark));
-        self.dialect.0.null.as_deref() == Some(value)
-            || first && value.first() >= Some(&UTF8_MARK[0]) && marked()
+        self.dialect.0.null.as_deref() == Some(value) || first && starts_with_mark(value)
     }
 
     /// Appends the field for `value`, and returns whether the value has a risky byte.
@@ -183,20 +183,32 @@ impl Writer {
         } else {
             out.extend_from_slice(&text);
         }
-        if self.checked && self.is_misread(&out[start..], first) {
-            let is_null = rules.null.as_deref() == Some(&out[start..]);
-            let reason =
-                if is_null { "it equals the -null marker" } else { "it starts with a byte-order mark" };
-            return Err(Error::WouldNotLoadBack { value: excerpt(value), reason });
+        if self.checked && rules.null.as_deref() == Some(&out[start..]) {
+            return Err(Error::WouldNotLoadBack {
+                value: excerpt(value),
+                reason: "it equals the -null marker",
+            });
         }
         Ok(risky)
+    }
+
+    /// Any record may be the first of its file. Delimiters can spell a mark too, so this looks at the record.
+    #[inline]
+    fn refuse_mark(&self, record: &[u8]) -> Result<()> {
+        if self.checked && starts_with_mark(record) {
+            return Err(Error::WouldNotLoadBack {
+                value: excerpt(record),
+                reason: "it starts with a byte-order mark",
+            });
+        }
+        Ok(())
     }
 
     /// Whether only a scan of the output can show that it loads back.
     fn needs_proof(&self, any_risky: bool) -> bool {
         let protected =
             if self.scanner.csv { !self.scanner.singleline } else { self.scanner.escape.is_some() };
-        self.checked && (self.field_starts_record || any_risky && !protected)
+        self.checked && (self.always_risky || any_risky && !protected)
     }
 
     fn miscut(&self, value: Option<&[u8]>) -> Error {
