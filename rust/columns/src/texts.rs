@@ -153,22 +153,16 @@ impl Texts {
         let glue = separator.len() * parts.len().saturating_sub(1) + terminator.len();
         let size = parts.iter().map(Self::text_bytes).sum::<usize>() + rows * glue;
         let mut bytes = vec![0; size + STRIDE];
-        let mut parts: Vec<_> = parts.iter().map(|part| (part.data(), part.spans(), separator)).collect();
-        if let Some(last) = parts.last_mut() {
-            last.2 = terminator;
-        }
-        let mut end = 0;
+        let after = |part: usize| Glue::new(if part + 1 == parts.len() { terminator } else { separator });
+        let parts: Vec<_> = parts.iter().enumerate().map(|(at, part)| (part.data(), part.spans(), after(at))).collect();
+        let (to, mut end) = (bytes.as_mut_slice(), 0);
         let spans = (0..rows).map(|row| {
-            let start = end;
-            for &(data, spans, after) in &parts {
-                end = copy(data, spans[row], &mut bytes, end);
-                match after {
-                    [] => {}
-                    [byte] => bytes[end] = *byte,
-                    _ => bytes[end..end + after.len()].copy_from_slice(after),
-                }
-                end += after.len();
+            let (start, mut at) = (end, end);
+            for (data, spans, glue) in &parts {
+                at = copy(data, spans[row], to, at);
+                at = glue.write(to, at);
             }
+            end = at;
             Span { start: start as u32, len: (end - start) as u32 }
         });
         let spans = spans.collect();
@@ -182,19 +176,52 @@ impl Texts {
     }
 }
 
-/// Most values are short, and a copy of fixed size is one or two instructions where `memcpy` is a call.
-const STRIDE: usize = 32;
+/// Most values are short, and a copy of fixed size is a few instructions where `memcpy` is a call.
+const STRIDE: usize = 64;
 
 /// Copies `span` of `from` to `to[at..]`, which has `STRIDE` bytes to spare, and returns where it ends.
 #[inline(always)]
 fn copy(from: &[u8], span: Span, to: &mut [u8], at: usize) -> usize {
     let (start, len) = (span.start as usize, span.len as usize);
     match from.get(start..start + STRIDE) {
-        Some(stride) if len <= STRIDE => to[at..at + STRIDE].copy_from_slice(stride),
+        Some(stride) if len <= STRIDE => {
+            let to = &mut to[at..at + STRIDE];
+            to[..16].copy_from_slice(&stride[..16]);
+            if len > 16 {
+                to[16..].copy_from_slice(&stride[16..]);
+            }
+        }
         _ if len == 0 => {}
-        _ => to[at..at + len].copy_from_slice(&from[start..start + len]),
+        _ => copy_exactly(&from[start..start + len], to, at),
     }
     at + len
+}
+
+/// Kept out of line, or the compiler merges it with the fixed copy into one call of `memcpy`.
+#[inline(never)]
+fn copy_exactly(from: &[u8], to: &mut [u8], at: usize) {
+    to[at..at + from.len()].copy_from_slice(from);
+}
+
+/// What follows a value in a joined row, with its start padded for a copy of fixed size.
+struct Glue<'a> {
+    bytes: &'a [u8],
+    start: [u8; 8],
+}
+
+impl<'a> Glue<'a> {
+    fn new(bytes: &'a [u8]) -> Self {
+        Self { bytes, start: std::array::from_fn(|at| bytes.get(at).copied().unwrap_or(0)) }
+    }
+
+    #[inline(always)]
+    fn write(&self, to: &mut [u8], at: usize) -> usize {
+        to[at..at + 8].copy_from_slice(&self.start);
+        if self.bytes.len() > 8 {
+            copy_exactly(self.bytes, to, at);
+        }
+        at + self.bytes.len()
+    }
 }
 
 /// Builds a column value by value.

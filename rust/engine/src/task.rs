@@ -58,7 +58,7 @@ pub enum Count {
 const COUNTS: usize = Count::BytesSampled as usize + 1;
 
 /// How many bad records of each kind a stage's log shows.
-const EXAMPLES: u64 = 5;
+const EXAMPLES: usize = 5;
 
 pub struct Task {
     pub plan: Plan,
@@ -68,7 +68,7 @@ pub struct Task {
     /// The input that was offered and is not yet taken.
     pub inbox: RefCell<Option<Input>>,
     counts: RefCell<Vec<u64>>,
-    examples: [Cell<u64>; COUNTS],
+    examples: [Cell<usize>; COUNTS],
     last_progress: Cell<Instant>,
 }
 
@@ -115,13 +115,14 @@ impl Task {
         seen
     }
 
-    /// Counts a bad record, and logs it if it is among the first of its kind.
-    pub fn report(&self, kind: Count, describe: impl FnOnce() -> String) {
-        self.count(kind, 1);
+    /// Logs bad records for as long as they are the first of their kind. Declaring only a file's
+    /// first columns is common and loses nothing that was asked for, so long rows are no warning.
+    pub fn show(&self, kind: Count, records: impl Iterator<Item = String>) {
         let shown = &self.examples[kind as usize];
-        if shown.get() < EXAMPLES && !self.plan.is_sample() {
+        let level = if matches!(kind, Count::LongRows) { log::Level::Info } else { log::Level::Warn };
+        for record in records.take(if self.plan.is_sample() { 0 } else { EXAMPLES - shown.get() }) {
             shown.set(shown.get() + 1);
-            log::warn!("{}", describe());
+            log::log!(level, "{record}");
         }
     }
 

@@ -70,10 +70,12 @@ impl Evaluator {
     #[cold]
     fn discard(&self, warning: Count, text: &[u8], to: Type, batch: &Batch, row: usize) {
         self.task.count(warning, 1);
-        self.task.report(Count::BadValues, || {
+        self.task.count(Count::BadValues, 1);
+        let describe = std::iter::once_with(|| {
             let (shown, to) = (text[..text.len().min(60)].escape_ascii(), format!("{to:?}").to_lowercase());
             format!("'{shown}' is no {to} and becomes null{}", batch.place(row))
         });
+        self.task.show(Count::BadValues, describe);
     }
 
     /// A number that was read as text is not converted if its text is already what Java would print.

@@ -1,5 +1,6 @@
 //! Reads the records of one extent.
 
+use std::cmp::Ordering;
 use std::rc::Rc;
 
 use pigiron_text::{Dialect, Reader};
@@ -34,14 +35,12 @@ impl ScanStream {
     }
 
     fn report_ragged(&self, batch: &Batch, scanned: &Scanned, declared: usize) {
-        for row in 0..batch.rows {
-            let found = scanned.records.width(row);
-            if found != declared {
-                let kind = if found < declared { Count::ShortRows } else { Count::LongRows };
-                self.task.report(kind, || {
-                    format!("{found} fields where the schema has {declared}{}", batch.place(row))
-                });
-            }
+        for (kind, order) in [(Count::ShortRows, Ordering::Less), (Count::LongRows, Ordering::Greater)] {
+            let width = |row| scanned.records.width(row);
+            let ragged = || (0..batch.rows).filter(move |&row| width(row).cmp(&declared) == order);
+            let describe = |row| format!("{} fields where the schema has {declared}{}", width(row), batch.place(row));
+            self.task.count(kind, ragged().count());
+            self.task.show(kind, ragged().map(describe));
         }
     }
 }
