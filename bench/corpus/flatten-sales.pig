@@ -14,6 +14,6 @@ with_nation = JOIN with_supplier BY nationkey, nation BY nationkey USING 'replic
 with_region = JOIN with_nation BY regionkey, region BY regionkey USING 'replicated';
 urgent = FILTER orders BY priority == '1-URGENT';
 with_order = JOIN with_region BY orderkey LEFT OUTER, urgent BY orderkey USING 'replicated';
-export = FOREACH with_order GENERATE lineitem::orderkey, linenumber, brand, LOWER(type), supplier::name,
+export = FOREACH with_order GENERATE lineitem::orderkey, linenumber, brand, LOWER(type) AS type, supplier::name,
     CONCAT(region::name, '/', nation::name), quantity, price * (1 - discount), (clerk IS NULL ? 'no' : 'yes');
 STORE export INTO '$out' USING PigStorage('\t');

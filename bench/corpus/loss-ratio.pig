@@ -12,5 +12,5 @@ with_claims = JOIN active BY policy LEFT OUTER, paid BY policy;
 with_branch = JOIN with_claims BY branch, branches BY branch USING 'replicated';
 facts = FOREACH with_branch GENERATE zone, product, premium, (cents IS NULL ? 0L : cents) AS cents;
 ratios = FOREACH (GROUP facts BY (zone, product)) GENERATE FLATTEN(group),
-    ROUND_TO((double)SUM(facts.cents) / SUM(facts.premium), 4);
+    ROUND_TO((double)SUM(facts.cents) / SUM(facts.premium), 4) AS ratio;
 STORE ratios INTO '$out' USING PigStorage(',');

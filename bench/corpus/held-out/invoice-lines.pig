@@ -10,6 +10,7 @@ a = JOIN purchases BY user, users BY user;
 b = JOIN a BY sku, products BY sku;
 c = JOIN b BY country, countries BY country;
 valid = FILTER c BY email MATCHES '[^@ ]+@[^@ ]+\\.[A-Za-z]+' AND units > 0;
-invoice = FOREACH valid GENERATE id, UPPER(TRIM(users::name)), REPLACE(LOWER(email), '^(.)[^@]*', '$1***'), title,
-    ROUND((int)units * (long)purchases::cents * (double)rate * (coupon IS NULL ? 1.0 : 0.9)), currency;
+invoice = FOREACH valid GENERATE id, UPPER(TRIM(users::name)) AS name,
+    REPLACE(LOWER(email), '^(.)[^@]*', '$1***'), title,
+    ROUND((int)units * (long)purchases::cents * (double)rate * (coupon IS NULL ? 1.0 : 0.9)) AS due, currency;
 STORE invoice INTO '$out' USING PigStorage();

@@ -17,6 +17,7 @@ import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
 import pigiron.it.harness.Run;
 import pigiron.it.harness.Script;
+import pigiron.it.random.Stores;
 
 /**
  * Runs each script of bench/corpus on a few thousand rows, natively and on stock Pig. {@code
@@ -63,7 +64,7 @@ class CorpusTest {
         script.file(name, Files.readAllBytes(file));
       }
     }
-    Run run = script.inAnyOrder().sameAsStock();
+    Run run = Stores.sameAsStockWhoeverStores(script.inAnyOrder());
     assertFalse(run.recordsStored().stream().anyMatch(count -> count.endsWith(": 0")), "No rows");
     assertTrue(run.counter("ROWS_JOINED") > 0, "Rust joined no rows");
   }

@@ -23,7 +23,7 @@ class RandomScriptsTest {
   private static void check(long seed) {
     RandomCase randomCase = new RandomCase(seed);
     try {
-      randomCase.script().sameAsStock();
+      Stores.sameAsStockWhoeverStores(randomCase.script());
     } catch (AssertionError e) {
       throw new AssertionError("Seed " + seed + ": " + e.getMessage() + "\n" + randomCase, e);
     }
