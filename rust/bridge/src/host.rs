@@ -47,6 +47,24 @@ impl Host for JavaHost {
         })
     }
 
+    fn recall(&self, input: i32, index: i32) -> io::Result<Option<Vec<u8>>> {
+        call_java(|env| {
+            let args = [JValue::Int(input), JValue::Int(index)];
+            let block = env.call_method(&self.0, jni_str!("recall"), jni_sig!("(II)[B"), &args)?.l()?;
+            (!block.is_null())
+                .then(|| env.convert_byte_array(env.cast_local::<JByteArray>(block)?))
+                .transpose()
+        })
+    }
+
+    fn keep(&self, input: i32, block: &[u8]) -> io::Result<bool> {
+        call_java(|env| {
+            let block = env.byte_array_from_slice(block)?;
+            let args = [JValue::Int(input), JValue::Object(&block)];
+            env.call_method(&self.0, jni_str!("keep"), jni_sig!("(I[B)Z"), &args)?.z()
+        })
+    }
+
     fn progress(&self) -> io::Result<()> {
         call_java(|env| env.call_method(&self.0, jni_str!("progress"), jni_sig!("()V"), &[])?.v())
     }

@@ -121,6 +121,14 @@ impl Texts {
         )
     }
 
+    /// Draws the values into the processor's cache. These reads overlap, where those of a copy that
+    /// branches on each length would wait for memory one by one.
+    pub fn prefetch(&self) {
+        let byte = |at: u32| self.data().get(at as usize).copied().unwrap_or(0);
+        let ends = self.spans.iter().map(|span| byte(span.start) ^ byte(span.start.wrapping_add(span.len)));
+        std::hint::black_box(ends.fold(0, |all, ends| all ^ ends));
+    }
+
     /// The total length of the values.
     pub fn text_bytes(&self) -> usize {
         self.spans.iter().map(|span| span.len as usize).sum()
@@ -154,7 +162,8 @@ impl Texts {
         let size = parts.iter().map(Self::text_bytes).sum::<usize>() + rows * glue;
         let mut bytes = vec![0; size + STRIDE];
         let after = |part: usize| Glue::new(if part + 1 == parts.len() { terminator } else { separator });
-        let parts: Vec<_> = parts.iter().enumerate().map(|(at, part)| (part.data(), part.spans(), after(at))).collect();
+        let parts: Vec<_> =
+            parts.iter().enumerate().map(|(at, part)| (part.data(), part.spans(), after(at))).collect();
         let (to, mut end) = (bytes.as_mut_slice(), 0);
         let spans = (0..rows).map(|row| {
             let (start, mut at) = (end, end);

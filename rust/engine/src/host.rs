@@ -43,6 +43,17 @@ pub trait Host {
     /// A negative routine is the cast `-1 - (8 * from + to)`, by the types' numbers.
     fn compute(&self, routine: i32, rows: &[u8]) -> io::Result<Vec<u8>>;
 
+    /// Block `index` of a replicated input, if an earlier task in this JVM kept all of them. An empty
+    /// block follows the last.
+    fn recall(&self, _input: i32, _index: i32) -> io::Result<Option<Vec<u8>>> {
+        Ok(None)
+    }
+
+    /// Offers the next such block for later tasks, and returns whether more are wanted.
+    fn keep(&self, _input: i32, _block: &[u8]) -> io::Result<bool> {
+        Ok(false)
+    }
+
     /// Tells Hadoop that the task is alive. Fails if the task was interrupted.
     fn progress(&self) -> io::Result<()>;
 }

@@ -8,7 +8,7 @@ use pigiron_join::Role;
 use super::hash_join::{HashJoin, Shape};
 use super::keyed::take;
 use super::merge_join::MergeJoin;
-use super::{Boxed, Driver, Keyed, Poll, Side, Stream, inbox, map, next, open};
+use super::{Boxed, Driver, Keyed, Poll, Side, Stream, inbox, map, next, open, shared};
 use crate::batch::{Batch, rows_where};
 use crate::eval::Evaluator;
 use crate::plan::{Join, Strategy, ValueId};
@@ -39,7 +39,12 @@ fn hash_joins(evaluator: &Evaluator, join: &Join, driver: Driver, partition: u32
         let (side, input) = (Side::new(evaluator, join, index), &join.inputs[index]);
         let empty = side.empty();
         let Some(exchange) = &input.exchange else {
-            return Ok((side.keyed(open(evaluator, Rc::clone(&input.node), driver)?), empty));
+            let compute = || Ok(side.keyed(open(evaluator, Rc::clone(&input.node), driver)?));
+            let id = (join.id << 8 | index) as i32;
+            return Ok((
+                if index == 0 { compute() } else { shared::open(&evaluator.task, id, compute) }?,
+                empty,
+            ));
         };
         let (task, is_shuffled) = (Rc::clone(&evaluator.task), join.strategy == Strategy::Shuffle);
         let decode = move |bytes| {

@@ -106,7 +106,12 @@ impl Keyed {
     pub fn paired(left: &[Column], right: &[Column], pairs: &Pairs) -> Self {
         let is_each_row_once = pairs.left.iter().copied().eq(0..left[0].len() as u32);
         let mut columns = if is_each_row_once { left.to_vec() } else { take(left, &pairs.left) };
-        columns.extend(take(&right[1..], &pairs.right));
+        for column in take(&right[1..], &pairs.right) {
+            if let Column::Texts(texts) = &column {
+                texts.prefetch();
+            }
+            columns.push(column);
+        }
         Self::Computed(columns)
     }
 

@@ -8,6 +8,7 @@ mod keyed;
 mod merge_join;
 mod round;
 mod scan;
+mod shared;
 mod sorted;
 mod spilled_join;
 

@@ -2,6 +2,7 @@ package pigiron.bridge;
 
 import java.io.IOException;
 import java.io.InterruptedIOException;
+import org.jspecify.annotations.Nullable;
 import pigiron.io.FileSource;
 
 /** What a stage calls back for, always on the thread that called the stage. */
@@ -21,6 +22,18 @@ public interface Host {
   /** Computes a routine for each of some rows. */
   default byte[] compute(int routine, byte[] rows) throws IOException {
     throw new IOException("this stage has no routines");
+  }
+
+  /** A block of a replicated input that an earlier task kept; null unless it kept them all. */
+  default byte @Nullable [] recall(int input, int index) {
+    return null;
+  }
+
+  /**
+   * Offers a replicated input's next block, or an empty one at its end. Returns whether to go on.
+   */
+  default boolean keep(int input, byte[] block) {
+    return false;
   }
 
   /** Reports that long native work is going on, and ends it if the task was interrupted. */

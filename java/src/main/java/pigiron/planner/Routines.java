@@ -3,6 +3,7 @@ package pigiron.planner;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
 import org.apache.pig.EvalFunc;
 import org.apache.pig.backend.hadoop.executionengine.physicalLayer.PhysicalOperator;
@@ -48,6 +49,7 @@ final class Routines {
     if (castsText && !result.isNative() && arguments.get(0).form == Form.BYTEARRAY) {
       return new Column(args.get(0), new Encoding(plan));
     }
+    passArgumentsWhole();
     String name =
         op instanceof PORegexp
             ? "matches"
@@ -63,6 +65,20 @@ final class Routines {
             new Routine(plan, isPure, arguments, result),
             args),
         result);
+  }
+
+  /** A function that takes just the routine's arguments is handed their tuple, not each in turn. */
+  private void passArgumentsWhole() {
+    List<PhysicalOperator> roots = new ArrayList<>(plan.getRoots());
+    List<PhysicalOperator> takers = plan.getSuccessors(roots.get(0));
+    if (takers != null
+        && takers.get(0) instanceof POUserFunc
+        && roots.stream().allMatch(Expressions::isColumn)
+        && new HashSet<>(roots).equals(new HashSet<>(Operands.of(takers.get(0))))) {
+      PhysicalOperator function = takers.get(0);
+      roots.forEach(plan::remove);
+      function.setInputs(null);
+    }
   }
 
   /** Under a condition nothing but columns may be computed ahead, since Pig might skip it. */

@@ -36,8 +36,9 @@ public final class SideInputs implements PigProgressNotificationListener {
     ScriptState.get().registerListener(this);
   }
 
-  static void count(Load load, long rows) {
-    if (load.counter != null) {
+  /** A task that took over an earlier one's blocks has read nothing. */
+  static void count(Load load, long rows, boolean isRecalled) {
+    if (load.counter != null && (rows > 0 || !isRecalled)) {
       PigStatusReporter.getInstance().incrCounter(GROUP, load.counter, ONE_READER + rows);
     }
   }

@@ -28,11 +28,13 @@ public final class StageHost implements Host {
   private final Configuration conf;
   private final Map<Integer, List<Load.InputFile>> files = new HashMap<>();
   private final Map<Integer, Routine> routines;
+  final KeptInputs kept;
   private @Nullable SplitToken token;
 
   public StageHost(StageSpec spec, Configuration conf) {
     this.spec = spec;
     this.conf = conf;
+    this.kept = new KeptInputs(spec.id, conf);
     this.routines = new HashMap<>(spec.routines);
   }
 
@@ -124,6 +126,16 @@ public final class StageHost implements Host {
       routines.put(id, routine);
     }
     return routine.compute(rows);
+  }
+
+  @Override
+  public byte @Nullable [] recall(int input, int index) {
+    return kept.recall(input, index);
+  }
+
+  @Override
+  public boolean keep(int input, byte[] block) {
+    return kept.keep(input, block);
   }
 
   @Override

@@ -107,7 +107,8 @@ final class StageRun implements Closeable {
       OpenStages.remove(this);
       try (Stage closing = stage) {
         count();
-        spec.loads.forEach((id, load) -> SideInputs.count(load, closing.rowsRead(id)));
+        spec.loads.forEach(
+            (id, load) -> SideInputs.count(load, closing.rowsRead(id), host.kept.hasRecalled()));
       }
     }
   }

@@ -3,6 +3,7 @@ package pigiron.runtime;
 import java.io.Serializable;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import pigiron.rows.Routine;
 
@@ -12,6 +13,9 @@ public final class StageSpec implements Serializable {
 
   final String plan;
   final @Nullable Integer exchange;
+
+  /** Tells this stage from one with the same plan in another run, whose files may differ. */
+  String id = UUID.randomUUID().toString();
 
   /** What this stage reads and calls, by their numbers in the plan. */
   public final HashMap<Integer, Load> loads = new HashMap<>();
@@ -36,6 +40,7 @@ public final class StageSpec implements Serializable {
     for (Map.Entry<Integer, Routine> routine : routines.entrySet()) {
       copy.routines.put(routine.getKey(), routine.getValue().copy());
     }
+    copy.id = id;
     copy.mainLoad = mainLoad;
     copy.isMerged = isMerged;
     return copy;
