@@ -2,9 +2,10 @@
 
 use std::cmp::Ordering;
 
-use pigiron_columns::order::{rank_real, rank_utf16};
+use pigiron_columns::order::rank_real;
 use pigiron_columns::{Column, Texts, Type};
 
+use super::surrogates;
 use crate::plan::Comparison;
 
 pub fn compare(how: Comparison, left: &Column, right: &Column, of: Type) -> Column {
@@ -29,8 +30,7 @@ pub fn compare(how: Comparison, left: &Column, right: &Column, of: Type) -> Colu
             } else if of == Type::Bytearray || left.is_ascii() || right.is_ascii() {
                 each(left, right, |a, b| truth(a.cmp(b)))
             } else {
-                let rank = |&byte: &u8| rank_utf16(byte);
-                each(left, right, |a, b| truth(a.iter().map(rank).cmp(b.iter().map(rank))))
+                each(left, right, |a, b| truth(surrogates::compare(a, b)))
             }
         }
     }

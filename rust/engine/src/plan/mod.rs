@@ -183,6 +183,9 @@ pub struct Scan {
 pub struct Join {
     pub id: usize,
     pub strategy: Strategy,
+    /// Whether the other inputs only decide which rows of the first go on, each at most once.
+    #[serde(default)]
+    pub sieves: bool,
     /// The first is streamed. An outer or merge join has two.
     pub inputs: Vec<JoinInput>,
 }

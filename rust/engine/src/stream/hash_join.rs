@@ -45,7 +45,13 @@ pub struct HashJoin {
 
 impl HashJoin {
     pub fn new(shape: Rc<Shape>, probe: Boxed<Keyed>, build: Boxed<Keyed>, depth: u64) -> Self {
-        Self { phase: Phase::Gathering(Gathered::new(&shape)), shape, probe, build, depth }
+        Self {
+            phase: Phase::Gathering(Gathered::new(&shape.task, shape.build.clone())),
+            shape,
+            probe,
+            build,
+            depth,
+        }
     }
 
     /// Moves on when the input of the current phase has ended.

@@ -8,7 +8,7 @@ use pigiron_join::Role;
 use super::hash_join::{HashJoin, Shape};
 use super::keyed::take;
 use super::merge_join::MergeJoin;
-use super::{Boxed, Driver, Keyed, Poll, Side, Stream, inbox, map, next, open, shared};
+use super::{Boxed, Driver, Keyed, Poll, Side, Stream, inbox, map, next, open, shared, sieve};
 use crate::batch::{Batch, rows_where};
 use crate::eval::Evaluator;
 use crate::plan::{Join, Strategy, ValueId};
@@ -57,6 +57,10 @@ fn hash_joins(evaluator: &Evaluator, join: &Join, driver: Driver, partition: u32
     let (mut joined, mut probe) = input(0, driver)?;
     for index in 1..join.inputs.len() {
         let (rows, build) = input(index, Driver::Everything)?;
+        if join.sieves {
+            joined = sieve::open(&evaluator.task, joined, rows, build)?;
+            continue;
+        }
         let shape = Shape {
             task: Rc::clone(&evaluator.task),
             probe: probe.clone(),
@@ -77,6 +81,7 @@ fn batches(task: &Rc<Task>, join: &Join, joined: Boxed<Keyed>) -> Boxed<Batch> {
         joined,
         values: (0..join.inputs.len()).flat_map(carried).map(|crossing| crossing.after).collect(),
         first_role: join.has_roles().then(|| 1 + carried(0).len()),
+        sieves: join.sieves,
         waiting: Vec::new(),
     })
 }
@@ -87,6 +92,7 @@ struct Batches {
     values: Vec<ValueId>,
     /// The column of the first input's roles; the second's come last.
     first_role: Option<usize>,
+    sieves: bool,
     /// Rows that did not fit the last batch, the next of them last.
     waiting: Vec<Vec<Column>>,
 }
@@ -109,7 +115,7 @@ impl Stream<Batch> for Batches {
                 let halves = [rows / 2..rows, 0..rows / 2];
                 self.waiting.extend(halves.map(|half| take(&columns, &half.collect::<Vec<_>>())));
             } else if rows > 0 {
-                self.task.count(Count::RowsJoined, rows as usize);
+                self.task.count(Count::RowsJoined, if self.sieves { 0 } else { rows as usize });
                 let values = self.values.iter().copied().zip(columns.into_iter().skip(1));
                 return Ok(Poll::Ready(Batch::of_columns(rows as usize, values)));
             }

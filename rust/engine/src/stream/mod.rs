@@ -9,6 +9,7 @@ mod merge_join;
 mod round;
 mod scan;
 mod shared;
+mod sieve;
 mod sorted;
 mod spilled_join;
 

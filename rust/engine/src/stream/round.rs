@@ -11,6 +11,7 @@ use super::{BATCH_ROWS, Keyed};
 use crate::Result;
 use crate::batch::rows_where;
 use crate::memory::Reservation;
+use crate::task::Task;
 
 /// Build rows, gathered for as long as the budget allows.
 pub struct Gathered {
@@ -19,8 +20,8 @@ pub struct Gathered {
 }
 
 impl Gathered {
-    pub fn new(shape: &Shape) -> Self {
-        Self { columns: shape.build.clone(), reservation: shape.task.budget.reserve() }
+    pub fn new(task: &Task, empty: Vec<Column>) -> Self {
+        Self { columns: empty, reservation: task.budget.reserve() }
     }
 
     /// Adds the rows unless they do not fit. The first always do, so that every join gets on.

@@ -38,7 +38,8 @@ impl ScanStream {
         for (kind, order) in [(Count::ShortRows, Ordering::Less), (Count::LongRows, Ordering::Greater)] {
             let width = |row| scanned.records.width(row);
             let ragged = || (0..batch.rows).filter(move |&row| width(row).cmp(&declared) == order);
-            let describe = |row| format!("{} fields where the schema has {declared}{}", width(row), batch.place(row));
+            let describe =
+                |row| format!("{} fields where the schema has {declared}{}", width(row), batch.place(row));
             self.task.count(kind, ragged().count());
             self.task.show(kind, ragged().map(describe));
         }

@@ -94,7 +94,7 @@ impl InRounds {
 
     fn start_round(&mut self) -> Result<()> {
         self.round = None;
-        let mut gathered = Gathered::new(&self.shape);
+        let mut gathered = Gathered::new(&self.shape.task, self.shape.build.clone());
         while self.held_over.as_ref().is_none_or(|columns| gathered.add(columns)) {
             self.held_over = None;
             let Poll::Ready(rows) = self.build.poll()? else { break };

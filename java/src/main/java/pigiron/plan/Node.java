@@ -135,6 +135,9 @@ public abstract class Node {
     /** The number of reducers, if the join is shuffled. */
     public final int reducers;
 
+    /** Whether the second input only decides which rows of the first go on, each at most once. */
+    public boolean sieves;
+
     public Join(Strategy strategy, List<JoinInput> inputs, int reducers) {
       this.strategy = strategy;
       this.inputs = inputs;
@@ -161,7 +164,16 @@ public abstract class Node {
       inputs.forEach(input -> described.add(input.describe(writer)));
       String how = strategy.name().toLowerCase(Locale.ROOT);
       return Json.object(
-          "join", Json.object("id", writer.joins.idOf(this), "strategy", how, "inputs", described));
+          "join",
+          Json.object(
+              "id",
+              writer.joins.idOf(this),
+              "strategy",
+              how,
+              "sieves",
+              sieves,
+              "inputs",
+              described));
     }
   }
 }

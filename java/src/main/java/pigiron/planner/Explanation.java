@@ -30,8 +30,8 @@ final class Explanation {
     String others = String.join(", ", inputs.subList(1, inputs.size()));
     return inputs.get(0)
         + " > "
-        + join.strategy.name().toLowerCase(Locale.ROOT)
-        + " join ["
+        + (join.sieves ? "sieve" : join.strategy.name().toLowerCase(Locale.ROOT) + " join")
+        + " ["
         + others
         + "]";
   }

@@ -33,12 +33,14 @@ import org.apache.pig.backend.hadoop.executionengine.physicalLayer.expressionOpe
 import org.apache.pig.backend.hadoop.executionengine.physicalLayer.expressionOperators.PONot;
 import org.apache.pig.backend.hadoop.executionengine.physicalLayer.expressionOperators.POOr;
 import org.apache.pig.backend.hadoop.executionengine.physicalLayer.expressionOperators.POProject;
+import org.apache.pig.backend.hadoop.executionengine.physicalLayer.expressionOperators.PORegexp;
 import org.apache.pig.backend.hadoop.executionengine.physicalLayer.expressionOperators.PORelationToExprProject;
 import org.apache.pig.backend.hadoop.executionengine.physicalLayer.expressionOperators.POUserFunc;
 import org.apache.pig.backend.hadoop.executionengine.physicalLayer.expressionOperators.Subtract;
 import org.apache.pig.backend.hadoop.executionengine.physicalLayer.plans.PhysicalPlan;
 import org.apache.pig.data.DataByteArray;
 import org.apache.pig.data.DataType;
+import org.apache.pig.impl.builtin.IdentityColumn;
 import pigiron.plan.Expr;
 import pigiron.plan.Json;
 import pigiron.rows.Chararrays;
@@ -82,6 +84,10 @@ final class Expressions {
   /** Takes the plan apart: its operators may end up in routines. */
   Column translate(PhysicalPlan plan) throws Unsupported, IOException {
     for (PhysicalOperator op : plan) {
+      if (op instanceof PORegexp) {
+        // Pig gives it the type of its operand, and asks it for a boolean all the same.
+        op.setResultType(DataType.BOOLEAN);
+      }
       if (!(op instanceof ExpressionOperator) || op instanceof PORelationToExprProject) {
         throw new Unsupported("it has a nested block");
       } else if (isColumn(op) && ((POProject) op).isProjectToEnd()) {
@@ -92,7 +98,11 @@ final class Expressions {
         throw new Unsupported("a function without arguments is given the whole row");
       }
     }
-    return translate(plan.getLeaves().get(0));
+    PhysicalOperator leaf = plan.getLeaves().get(0);
+    // Pig wraps a column in this when a GENERATE has it twice.
+    boolean isCopy =
+        leaf instanceof POUserFunc && ((POUserFunc) leaf).getFunc() instanceof IdentityColumn;
+    return translate(isCopy ? Operands.of(leaf).get(0) : leaf);
   }
 
   Column translate(PhysicalOperator op) throws Unsupported, IOException {

@@ -55,6 +55,10 @@ final class InputEstimate {
         && (isLeft || (isOnDisk() && !hasPadding));
   }
 
+  boolean isFiltered() {
+    return nodes().anyMatch(node -> node instanceof Node.Step);
+  }
+
   /** What a task reads to compute it. */
   long rereadBytes() {
     return scans().mapToLong(scan -> sizes.of(Loads.Source.of(scan).op).orElse(0)).sum();

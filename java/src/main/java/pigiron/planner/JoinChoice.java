@@ -33,12 +33,21 @@ final class JoinChoice {
   /** Every task reads a replicated input's files, so they may be only this many times the limit. */
   private static final int MOST_REREAD = 4;
 
+  /** A sieve pays if its input keeps less than this part of its rows. */
+  private static final double SELECTIVE = 0.3;
+
+  /** What a key takes in a table, roughly. */
+  private static final int KEY_BYTES = 32;
+
   final Node.Strategy strategy;
 
   /** The streamed input, then the others. */
   final List<Integer> order = new ArrayList<>();
 
   final int reducers;
+
+  /** The input whose keys cut the streamed one before the shuffle, if any. */
+  final @Nullable Integer sieve;
 
   private final LOJoin op;
   private final Script script;
@@ -73,6 +82,10 @@ final class JoinChoice {
             ? reducers
                 * (int) Math.max(1, Math.min(built / PARTITION_BYTES, ENOUGH_PARTITIONS) / reducers)
             : 1;
+    sieve =
+        isShuffled && !Joins.isPreserved(op, order.get(0))
+            ? order.stream().skip(1).filter(this::isSelective).findFirst().orElse(null)
+            : null;
     skew = reducers > 1 ? new Skew(op, script, inputs, reducers) : null;
   }
 
@@ -160,6 +173,21 @@ final class JoinChoice {
                     input.isOnDisk()
                         && input.rereadBytes() / MOST_REREAD <= script.largestBroadcast)
         && others().mapToLong(input -> input.tableBytes(limit)).sum() <= limit;
+  }
+
+  /**
+   * Whether an input is cheap to read again, has few keys, and has lost most rows to its filters.
+   */
+  private boolean isSelective(int index) {
+    InputEstimate input = inputs.get(index);
+    boolean isCheap =
+        input.isFiltered()
+            && input.rereadBytes() / MOST_REREAD < script.largestBroadcast
+            && input.rereadBytes() * 2 < inputs.get(order.get(0)).fileBytes;
+    Sample sample = isCheap ? input.sample() : null;
+    return sample != null
+        && sample.selectivity < SELECTIVE
+        && sample.rows * KEY_BYTES < Math.min(script.largestBroadcast, script.memory / 2);
   }
 
   /** Whether the join's reducers would write the part files. */

@@ -2,11 +2,13 @@ package pigiron.planner;
 
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Collectors;
 import org.apache.pig.backend.hadoop.executionengine.physicalLayer.plans.PhysicalPlan;
 import org.apache.pig.data.DataType;
 import org.apache.pig.impl.logicalLayer.FrontendException;
@@ -68,6 +70,9 @@ final class Joins {
       Object routing = choice.routing(index);
       if (input == null || (isReread && routing != null)) {
         throw new Unsupported("it cannot be read again");
+      }
+      if (index == choice.order.get(0) && choice.sieve != null) {
+        input = sieved(input, Objects.requireNonNull(reread(op, choice.sieve)));
       }
       input.routing = routing;
       input.position = choice.needsPosition(index) ? ((Relation) input.origin).position : null;
@@ -139,6 +144,27 @@ final class Joins {
     input.isPreserved = isPreserved(op, index);
     relation.scalars.addAll(script.scalars(op));
     return input;
+  }
+
+  /** An input less the rows whose keys another, which each task reads for itself, does not have. */
+  private static JoinInput sieved(JoinInput large, JoinInput small) {
+    JoinInput keys =
+        new JoinInput(small.origin, small.alias, small.node, small.key, Collections.emptyList());
+
+    Node.Join sieve = new Node.Join(Node.Strategy.REPLICATED, Arrays.asList(large, keys), 1);
+    sieve.sieves = true;
+    Relation before = (Relation) large.origin;
+    List<Column> columns = new ArrayList<>();
+    before.columns.forEach(
+        column -> columns.add(new Column(column.expr.joined(sieve, 0), column.encoding)));
+    Relation after =
+        new Relation(
+            sieve, columns, before.position == null ? null : before.position.joined(sieve, 0));
+    after.covered.addAll(before.covered);
+    after.scalars.addAll(before.scalars);
+    List<Expr> key =
+        large.key.stream().map(part -> part.joined(sieve, 0)).collect(Collectors.toList());
+    return new JoinInput(after, large.alias, sieve, key, Column.exprs(columns));
   }
 
   /** The columns in the script's order, whatever the order in which the inputs are joined. */

@@ -56,6 +56,7 @@ final class Routines {
             : op instanceof POUserFunc ? ((POUserFunc) op).getFunc().getClass().getName() : "";
     boolean isKnownByName =
         isOneOperator
+            && !(op instanceof POUserFunc && ((POUserFunc) op).getFuncSpec().getCtorArgs() != null)
             && result.isNative()
             && arguments.stream().allMatch(argument -> argument.form.isNative());
     return new Column(

@@ -46,16 +46,20 @@ final class Sample {
 
   final long rows;
 
+  /** Its rows for each record that is read. */
+  final double selectivity;
+
   /** The commonest first. */
   final List<Key> keys = new ArrayList<>();
 
-  private Sample(RowReader lines, double scale) throws IOException {
+  private Sample(RowReader lines, double scale, long records) throws IOException {
     Encoding[] line = {
       new Encoding(Form.LONG), new Encoding(Form.LONG), new Encoding(Form.CHARARRAY)
     };
     Tuple totals = Encoding.readTuple(line, lines);
     tableBytes = (long) ((Long) totals.get(0) * scale);
     rows = (long) ((Long) totals.get(1) * scale);
+    selectivity = (Long) totals.get(1) / (double) records;
     for (int i = 1; i < lines.rows; i++) {
       Tuple key = Encoding.readTuple(line, lines);
       keys.add(
@@ -85,7 +89,9 @@ final class Sample {
       long all = files.stream().mapToLong(Load.InputFile::uncompressedGuess).sum();
       return Optional.of(
           new Sample(
-              lines, Math.max(1, all / (double) counts.getOrDefault(Count.BYTES_SAMPLED, 1L))));
+              lines,
+              Math.max(1, all / (double) counts.getOrDefault(Count.BYTES_SAMPLED, 1L)),
+              stage.rowsRead(0)));
     } catch (IOException | RuntimeException e) {
       Report.LOG.debug("pigiron: " + input.alias + " could not be sampled", e);
       return Optional.empty();

@@ -51,7 +51,9 @@ final class SideFiles {
       if (Joins.is(node, Node.Strategy.REPLICATED)) {
         for (Node side : node.local().subList(1, node.local().size())) {
           Loads.Source source = Loads.Source.of(side.driver());
-          replicated.put(source.op, source.load);
+          if (!((Node.Join) node).sieves) {
+            replicated.put(source.op, source.load);
+          }
           cache(source.load);
         }
       }

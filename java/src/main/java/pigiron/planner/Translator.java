@@ -186,12 +186,8 @@ final class Translator extends LogToPhyTranslationVisitor {
       relation = Loads.scan((LOLoad) op, script);
     } else if (op instanceof LOJoin) {
       relation = Steps.checked(joins.translate((LOJoin) op, isReread));
-    } else if (op instanceof LOFilter || op instanceof LOSplitOutput) {
-      relation = Steps.filter(input(script.input(op), isReread), (POFilter) scratch(op));
-    } else if (op instanceof LOForEach) {
-      boolean feedsJoin = script.flowsInto(op, next -> next instanceof LOJoin);
-      relation =
-          Steps.foreach(input(script.input(op), isReread), (POForEach) scratch(op), feedsJoin);
+    } else if (op instanceof LOFilter || op instanceof LOSplitOutput || op instanceof LOForEach) {
+      relation = step(op, input(script.input(op), isReread));
     } else if (op instanceof LOSplit && isReread) {
       relation = input(script.input(op), true);
     } else if ((op instanceof LOSplit || op instanceof LOUnion) && !isReread) {
@@ -202,6 +198,13 @@ final class Translator extends LogToPhyTranslationVisitor {
     relation.covered.add(op);
     relation.scalars.addAll(script.scalars(op));
     return relation;
+  }
+
+  private Relation step(Operator op, Relation input) throws Unsupported, IOException {
+    return op instanceof LOForEach
+        ? Steps.foreach(
+            input, (POForEach) scratch(op), script.flowsInto(op, next -> next instanceof LOJoin))
+        : Steps.filter(input, (POFilter) scratch(op));
   }
 
   private Relation input(Operator op, boolean isReread) throws Unsupported, IOException {
@@ -245,7 +248,7 @@ final class Translator extends LogToPhyTranslationVisitor {
     // No branch can be left to Pig, which would take blocks for rows.
     for (Operator branch :
         op instanceof LOSplit ? script.outputs(op) : Collections.<Operator>emptyList()) {
-      Steps.filter(relation, (POFilter) scratch(branch));
+      step(branch, relation);
     }
     return relation;
   }

@@ -36,6 +36,9 @@ abstract class Pump extends POForEach {
   private transient boolean hasInput;
   private transient boolean hasEnded;
 
+  /** Hadoop runs Pig's cleanup after a failure, and reports what that throws in its place. */
+  private transient @Nullable ExecException failure;
+
   Pump(OperatorKey key) {
     super(key);
     setResultType(DataType.BAG);
@@ -78,6 +81,9 @@ abstract class Pump extends POForEach {
 
   @Override
   public final Result getNextTuple() throws ExecException {
+    if (failure != null) {
+      throw failure;
+    }
     try {
       while (true) {
         Tuple output = hasInput ? next() : null;
@@ -100,9 +106,11 @@ abstract class Pump extends POForEach {
       }
     } catch (IOException | RuntimeException e) {
       OpenStages.closeThisThreads();
-      throw e instanceof ExecException
-          ? (ExecException) e
-          : new ExecException(e.getMessage(), 2997, e);
+      failure =
+          e instanceof ExecException
+              ? (ExecException) e
+              : new ExecException(e.getMessage(), 2997, e);
+      throw failure;
     }
   }
 
