@@ -4,8 +4,12 @@ import java.lang.reflect.Field;
 import java.util.Arrays;
 import java.util.List;
 import org.apache.hadoop.mapreduce.Counter;
+import org.apache.hadoop.mapreduce.TaskAttemptContext;
 import org.apache.pig.backend.hadoop.executionengine.HExecutionEngine;
 import org.apache.pig.backend.hadoop.executionengine.mapReduceLayer.PigSplit;
+import org.apache.pig.backend.hadoop.executionengine.mapReduceLayer.ProgressableReporter;
+import org.apache.pig.backend.hadoop.executionengine.physicalLayer.PhysicalOperator;
+import org.apache.pig.backend.hadoop.executionengine.physicalLayer.PigProgressable;
 import org.apache.pig.impl.PigContext;
 import org.apache.pig.tools.pigstats.InputStats;
 import org.apache.pig.tools.pigstats.JobStats;
@@ -42,6 +46,14 @@ public final class Internals {
   /** Which columns are left after pruning; null for all. */
   public static boolean @Nullable [] requiredColumns(org.apache.pig.builtin.PigStorage storage) {
     return (boolean[]) get(org.apache.pig.builtin.PigStorage.class, "mRequiredColumns", storage);
+  }
+
+  /** This thread's task, once it has had its first row. */
+  static @Nullable TaskAttemptContext currentMapReduceTask() {
+    PigProgressable reporter = PhysicalOperator.getReporter();
+    return reporter instanceof ProgressableReporter
+        ? (TaskAttemptContext) get(ProgressableReporter.class, "rep", reporter)
+        : null;
   }
 
   static int inputIndex(PigSplit split) {

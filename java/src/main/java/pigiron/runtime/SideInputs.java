@@ -7,7 +7,6 @@ import org.apache.pig.tools.pigstats.InputStats;
 import org.apache.pig.tools.pigstats.JobStats;
 import org.apache.pig.tools.pigstats.OutputStats;
 import org.apache.pig.tools.pigstats.PigProgressNotificationListener;
-import org.apache.pig.tools.pigstats.PigStatusReporter;
 import org.apache.pig.tools.pigstats.ScriptState;
 
 /** Lists in Pig's summary the files that stages read by themselves, of which Pig knows nothing. */
@@ -39,7 +38,7 @@ public final class SideInputs implements PigProgressNotificationListener {
   /** A task that took over an earlier one's blocks has read nothing. */
   static void count(Load load, long rows, boolean isRecalled) {
     if (load.counter != null && (rows > 0 || !isRecalled)) {
-      PigStatusReporter.getInstance().incrCounter(GROUP, load.counter, ONE_READER + rows);
+      TaskCounters.add(GROUP, load.counter, ONE_READER + rows);
     }
   }
 

@@ -3,6 +3,8 @@ package pigiron.runtime;
 import java.util.Locale;
 import org.apache.commons.logging.LogFactory;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.mapreduce.Counter;
+import org.apache.hadoop.mapreduce.TaskAttemptContext;
 import org.apache.pig.PigWarning;
 import org.apache.pig.backend.hadoop.executionengine.mapReduceLayer.PigHadoopLogger;
 import org.apache.pig.tools.pigstats.PigStatusReporter;
@@ -13,13 +15,24 @@ public final class TaskCounters {
   private TaskCounters() {}
 
   public static void add(Count count, long more) {
-    PigStatusReporter reporter = PigStatusReporter.getInstance();
+
     if (count.isOurs()) {
-      reporter.incrCounter(Count.GROUP, count.name(), more);
+      add(Count.GROUP, count.name(), more);
     } else if (count.isWarning() && PigHadoopLogger.getInstance().getAggregate()) {
-      reporter.incrCounter(PigWarning.valueOf(count.name()), more);
+      add(PigWarning.class.getName(), count.name(), more);
     } else if (count.isWarning()) {
       LogFactory.getLog("pigiron").warn("pigiron: " + count + " " + more + " time(s)");
+    }
+  }
+
+  /** Pig's own reporter is one for the whole JVM, and in local mode may be another job's. */
+  public static void add(String group, String name, long more) {
+    TaskAttemptContext task = Internals.currentMapReduceTask();
+    Counter counter = task == null ? null : task.getCounter(group, name);
+    if (counter == null) {
+      PigStatusReporter.getInstance().incrCounter(group, name, more);
+    } else {
+      counter.increment(more);
     }
   }
 

@@ -10,7 +10,6 @@ import org.apache.pig.backend.hadoop.executionengine.mapReduceLayer.JobControlCo
 import org.apache.pig.backend.hadoop.executionengine.physicalLayer.relationalOperators.POStore;
 import org.apache.pig.impl.util.ObjectSerializer;
 import org.apache.pig.tools.pigstats.PigStatsUtil;
-import org.apache.pig.tools.pigstats.PigStatusReporter;
 import org.jspecify.annotations.Nullable;
 import pigiron.runtime.TaskCounters;
 
@@ -33,18 +32,18 @@ final class StoreCounter {
   }
 
   private Consumer<Long> find() throws IOException {
-    PigStatusReporter reporter = PigStatusReporter.getInstance();
+
     List<POStore> stores = stores(JobControlCompiler.PIG_MAP_STORES);
     TaskCounter onlyStore =
         stores.isEmpty() ? TaskCounter.REDUCE_OUTPUT_RECORDS : TaskCounter.MAP_OUTPUT_RECORDS;
     stores.addAll(stores(JobControlCompiler.PIG_REDUCE_STORES));
     if (stores.size() == 1 && !TaskCounters.isTez(conf)) {
-      return more -> reporter.incrCounter(onlyStore, more);
+      return more -> TaskCounters.add(TaskCounter.class.getName(), onlyStore.name(), more);
     }
     for (POStore store : stores) {
       String name = PigStatsUtil.getMultiStoreCounterName(store);
       if (signature.equals(store.getSignature()) && name != null && !store.disableCounter()) {
-        return more -> reporter.incrCounter(PigStatsUtil.MULTI_STORE_COUNTER_GROUP, name, more);
+        return more -> TaskCounters.add(PigStatsUtil.MULTI_STORE_COUNTER_GROUP, name, more);
       }
     }
     return more -> {};
