@@ -7,6 +7,7 @@
 #![allow(unsafe_code, missing_docs)]
 
 mod boundary;
+mod hdfs;
 mod host;
 mod logging;
 mod source;
@@ -119,6 +120,24 @@ pub extern "C" fn Java_pigiron_bridge_Native_poll<'local>(
         rows.set_region(env, 0, &[output.rows as jint])?;
         Ok(env.byte_array_from_slice(&output.bytes)?)
     })
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn Java_pigiron_bridge_Native_find<'local>(
+    env: EnvUnowned<'local>,
+    _: JClass,
+    stage: jlong,
+    arguments: JByteArray,
+) -> JByteArray<'local> {
+    enter(env, |env| {
+        let arguments = env.convert_byte_array(&arguments)?;
+        stages::with(stage, |stage| Ok(env.byte_array_from_slice(stage.find(arguments)?)?))
+    })
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn Java_pigiron_bridge_Native_verify(env: EnvUnowned, _: JClass, stage: jlong) {
+    enter(env, |_| stages::with(stage, |stage| Ok(stage.verify()?)))
 }
 
 #[unsafe(no_mangle)]

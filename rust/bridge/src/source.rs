@@ -2,14 +2,15 @@
 
 use std::io;
 
-use jni::objects::{JObject, JString};
+use jni::objects::{JObject, JObjectArray, JString};
 use jni::refs::Global;
 use jni::{JValue, jni_sig, jni_str};
 use pigiron_text::{Layout, Source, Split};
 
 use crate::boundary::call_java;
+use crate::hdfs;
 
-struct JavaSource(Global<JObject<'static>>);
+pub struct JavaSource(Global<JObject<'static>>);
 
 pub fn open(file: Global<JObject<'static>>) -> io::Result<(Box<dyn Source>, Split)> {
     let source = JavaSource(file);
@@ -26,7 +27,34 @@ pub fn open(file: Global<JObject<'static>>) -> io::Result<(Box<dyn Source>, Spli
         let name = env.call_method(&source.0, jni_str!("name"), jni_sig!("()Ljava/lang/String;"), &[])?;
         Ok(Split { name: env.cast_local::<JString>(name.l()?)?.try_to_string(env)?, start, end, layout })
     })?;
-    Ok((Box::new(source), split))
+    Ok((hdfs::prefer(source, &split)?, split))
+}
+
+impl JavaSource {
+    /// The URL, the user, the path, and each setting's name and value; empty if only Java may read the file.
+    pub fn native_access(&self) -> io::Result<Vec<String>> {
+        call_java(|env| {
+            let texts =
+                env.call_method(&self.0, jni_str!("nativeAccess"), jni_sig!("()[Ljava/lang/String;"), &[])?;
+            let texts = env.cast_local::<JObjectArray<JString>>(texts.l()?)?;
+            (0..texts.len(env)?)
+                .map(|i| env.with_local_frame(1, |env| texts.get_element(env, i)?.try_to_string(env)))
+                .collect()
+        })
+    }
+
+    pub fn read_natively(&self, count: usize, position: u64) -> io::Result<()> {
+        let args = [JValue::Int(count as i32), JValue::Long(position as i64)];
+        call_java(|env| env.call_method(&self.0, jni_str!("readNatively"), jni_sig!("(IJ)V"), &args)?.v())
+    }
+
+    pub fn native_read_failed(&self, error: &io::Error) -> io::Result<()> {
+        call_java(|env| {
+            let reason = env.new_string(error.to_string())?;
+            let args = [JValue::Object(&reason)];
+            env.call_method(&self.0, jni_str!("nativeReadFailed"), jni_sig!("(Ljava/lang/String;)V"), &args)?.v()
+        })
+    }
 }
 
 impl Source for JavaSource {

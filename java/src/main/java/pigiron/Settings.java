@@ -1,7 +1,9 @@
 package pigiron;
 
+import java.lang.management.ManagementFactory;
 import java.util.Locale;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.util.StringUtils.TraditionalBinaryPrefix;
 
 /** The settings that users may give. */
 public final class Settings {
@@ -34,9 +36,15 @@ public final class Settings {
     if (System.getenv("CONTAINER_ID") == null) {
       return memoryInLocalMode(conf);
     }
-    // The JVM's own figure leaves out a survivor space.
-    long heap = Runtime.getRuntime().maxMemory() / 8 * 9;
-    return spare(conf, container(conf, isMap) - heap);
+    return spare(conf, container(conf, isMap) - heap());
+  }
+
+  /** The last -Xmx. The JVM's own figure leaves out a survivor space under some collectors. */
+  private static long heap() {
+    return ManagementFactory.getRuntimeMXBean().getInputArguments().stream()
+        .filter(argument -> argument.startsWith("-Xmx"))
+        .map(argument -> TraditionalBinaryPrefix.string2long(argument.substring("-Xmx".length())))
+        .reduce(Runtime.getRuntime().maxMemory(), (earlier, later) -> later);
   }
 
   /** The native memory that a task is likely to have, as seen from the client. */

@@ -1,7 +1,9 @@
 package pigiron.bridge;
 
-/** What a stage counts, in the order of the engine's list. */
+/** What a stage counts: first what Java counts for it, then from ROWS_READ the engine's list. */
 public enum Count {
+  HDFS_NATIVE_BYTES,
+  HDFS_STREAM_BYTES,
   ROWS_READ,
   ROWS_WRITTEN,
   ROWS_JOINED,

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.Closeable;
 import java.io.IOException;
+import java.util.Arrays;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -12,7 +13,8 @@ import org.jspecify.annotations.Nullable;
  * handle: closing twice is harmless, and any use afterwards throws.
  */
 public final class Stage implements Closeable {
-  private static final Count[] COUNTS = Count.values();
+  private static final Count[] COUNTS =
+      Arrays.copyOfRange(Count.values(), Count.ROWS_READ.ordinal(), Count.values().length);
 
   private final long handle;
   private final int[] rows = new int[1];
@@ -54,6 +56,16 @@ public final class Stage implements Closeable {
   /** The number of rows in the last piece of output. */
   public int rows() {
     return rows[0];
+  }
+
+  /** Instead of offering and polling: the rows that the plan's join gives for one row of keys. */
+  public byte[] find(byte[] arguments) throws IOException {
+    return Native.find(handle, arguments);
+  }
+
+  /** Checks the order of all that {@link #find} may search. */
+  public void verify() throws IOException {
+    Native.verify(handle);
   }
 
   /** Passes on each count that has grown since the last call, with its growth. */

@@ -5,9 +5,12 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.InterruptedIOException;
 import java.nio.ByteBuffer;
+import java.util.function.BiConsumer;
+import org.apache.commons.logging.LogFactory;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.ChecksumException;
 import org.apache.hadoop.fs.FSDataInputStream;
+import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.io.compress.BZip2Codec;
@@ -19,6 +22,7 @@ import org.apache.hadoop.io.compress.SplitCompressionInputStream;
 import org.apache.hadoop.io.compress.SplittableCompressionCodec;
 import org.apache.hadoop.io.compress.SplittableCompressionCodec.READ_MODE;
 import org.jspecify.annotations.Nullable;
+import pigiron.bridge.Count;
 
 /**
  * The uncompressed bytes of one split of a file, for the native reader: Java's half of the {@code
@@ -37,7 +41,9 @@ public final class FileSource implements Closeable {
   /** Small enough to stay in the cache between Hadoop's copy and ours. */
   private static final int CHUNK_BYTES = 64 << 10;
 
+  private final Configuration conf;
   private final FileSystem fileSystem;
+  private final FileStatus status;
   private final Path path;
   private final String name;
   private final long start;
@@ -50,6 +56,7 @@ public final class FileSource implements Closeable {
   private @Nullable InputStream in;
   private @Nullable Decompressor decompressor;
   private byte[] chunk = new byte[0];
+  private BiConsumer<Count, Long> counter = (count, more) -> {};
   private boolean passedEnd;
   private boolean closed;
 
@@ -68,10 +75,12 @@ public final class FileSource implements Closeable {
   public FileSource(
       Configuration conf, FileSystem fileSystem, Path path, String name, long start, long end)
       throws IOException {
+    this.conf = conf;
     this.fileSystem = fileSystem;
+    this.status = fileSystem.getFileStatus(path);
     this.path = path;
     this.name = name;
-    this.length = fileSystem.getFileStatus(path).getLen();
+    this.length = status.getLen();
     this.start = start;
     this.end = Math.min(end, length);
     this.codec = codecOf(conf, name);
@@ -118,6 +127,30 @@ public final class FileSource implements Closeable {
   /** The length of the file as stored. */
   public long length() {
     return length;
+  }
+
+  /** Has the bytes that each reader of HDFS gives counted. */
+  public void countIn(BiConsumer<Count, Long> counter) {
+    this.counter = counter;
+  }
+
+  /** What Rust needs to read the file by itself (see {@link NativeHdfs#access}), or nothing. */
+  public String[] nativeAccess() throws IOException {
+    return layout == PLAIN && NativeHdfs.mayRead(conf, fileSystem, status)
+        ? NativeHdfs.access(conf, fileSystem, status.getPath())
+        : new String[0];
+  }
+
+  /** Rust has read {@code count} bytes by itself, up to {@code offset}. */
+  public void readNatively(int count, long offset) {
+    position = offset;
+    NativeHdfs.countAsRead(fileSystem, count);
+    counter.accept(Count.HDFS_NATIVE_BYTES, (long) count);
+  }
+
+  /** Rust gives up reading by itself, and goes on with {@link #seek} and {@link #read}. */
+  public void nativeReadFailed(String reason) {
+    LogFactory.getLog("pigiron").warn("pigiron: Hadoop's stream reads " + name + ": " + reason);
   }
 
   /** Moves to {@code offset}. A compressed file is opened again, at 0 or at {@link #start}. */
@@ -192,6 +225,9 @@ public final class FileSource implements Closeable {
         return 0;
       }
       direct.put(chunk, 0, count);
+      if (NativeHdfs.isHdfs(fileSystem)) {
+        counter.accept(Count.HDFS_STREAM_BYTES, (long) count);
+      }
       if (in instanceof SplitCompressionInputStream) {
         position = ((SplitCompressionInputStream) in).getPos();
         passedEnd |= position > end;

@@ -41,6 +41,7 @@ public final class SplitScanner implements Closeable {
           @Override
           public FileSource open(int load, int file, long start, long end) throws IOException {
             source = new FileSource(conf, split.getPath(), start, end);
+            source.countIn(counter);
             return source;
           }
         };

@@ -1,10 +1,17 @@
 package pigiron.runtime;
 
+import java.io.IOException;
+import java.io.InterruptedIOException;
 import java.lang.reflect.Field;
 import java.util.Arrays;
 import java.util.List;
+import org.apache.hadoop.mapred.Task;
 import org.apache.hadoop.mapreduce.Counter;
+import org.apache.hadoop.mapreduce.RecordReader;
 import org.apache.hadoop.mapreduce.TaskAttemptContext;
+import org.apache.hadoop.mapreduce.lib.map.WrappedMapper;
+import org.apache.hadoop.mapreduce.task.MapContextImpl;
+import org.apache.hadoop.mapreduce.task.TaskAttemptContextImpl;
 import org.apache.pig.backend.hadoop.executionengine.HExecutionEngine;
 import org.apache.pig.backend.hadoop.executionengine.mapReduceLayer.PigSplit;
 import org.apache.pig.backend.hadoop.executionengine.mapReduceLayer.ProgressableReporter;
@@ -54,6 +61,27 @@ public final class Internals {
     return reporter instanceof ProgressableReporter
         ? (TaskAttemptContext) get(ProgressableReporter.class, "rep", reporter)
         : null;
+  }
+
+  /**
+   * MapReduce asks how far a reader is only between records, and to it a split is one record. A
+   * task that seems to stand at 0% would be run a second time by speculation.
+   */
+  static void reportMapProgress() throws IOException {
+    TaskAttemptContext task = currentMapReduceTask();
+    if (!(task instanceof WrappedMapper.Context)) {
+      return;
+    }
+    Object inner = get(WrappedMapper.Context.class, "mapContext", task);
+    Object reporter = get(TaskAttemptContextImpl.class, "reporter", inner);
+    if (reporter instanceof Task.TaskReporter) {
+      RecordReader<?, ?> reader = (RecordReader<?, ?>) get(MapContextImpl.class, "reader", inner);
+      try {
+        ((Task.TaskReporter) reporter).setProgress(reader.getProgress());
+      } catch (InterruptedException e) {
+        throw new InterruptedIOException("the task was interrupted");
+      }
+    }
   }
 
   static int inputIndex(PigSplit split) {

@@ -112,6 +112,7 @@ public final class StageHost implements Host {
   @Override
   public FileSource open(int load, int file, long start, long end) throws IOException {
     FileSource source = load(load).open(conf, list(load).get(file).path, start, end);
+    source.countIn(TaskCounters::add);
     if (token != null && load == spec.mainLoad && start == token.split.getStart()) {
       token.source = source;
     }
@@ -142,5 +143,8 @@ public final class StageHost implements Host {
   public void progress() throws IOException {
     Host.super.progress();
     PigStatusReporter.getInstance().progress();
+    if (token != null) {
+      Internals.reportMapProgress();
+    }
   }
 }
