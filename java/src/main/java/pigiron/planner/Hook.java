@@ -19,7 +19,11 @@ import pigiron.runtime.Internals;
  * storage's constructor replaces the execution engine by one that compiles through {@link Planner}.
  */
 public final class Hook {
+  static final String REGISTERED_LATE =
+      "PigStorage was used before the jar was registered. Put REGISTER first";
+
   private static final ThreadLocal<String> SAID = new ThreadLocal<>();
+  private static volatile boolean hasSeenScript;
 
   private Hook() {}
 
@@ -28,8 +32,13 @@ public final class Hook {
     ScriptState script = ScriptState.get();
     PigContext context = script == null ? null : script.getPigContext();
     if (context == null || !UDFContext.getUDFContext().isFrontend()) {
+      // Pig caches classes by thread, so the one that submits jobs finds ours even if late.
+      if (!hasSeenScript && Thread.currentThread().getName().equals("JobControl")) {
+        sayOnce(REGISTERED_LATE);
+      }
       return;
     }
+    hasSeenScript = true;
     if (!isCurrent(context)) {
       if (isParsing()) {
         sayOnce("this is a thread's second PigServer. Use a new thread, or call ScriptState.start");
@@ -82,7 +91,8 @@ public final class Hook {
     @Override
     public PhysicalPlan compile(LogicalPlan plan, Properties properties) throws FrontendException {
       PhysicalPlan rewritten = Planner.compile(plan, pigContext);
-      return rewritten == null ? super.compile(plan, properties) : rewritten;
+      return Storages.withPrintableLoaders(
+          Limits.guarded(rewritten == null ? super.compile(plan, properties) : rewritten));
     }
   }
 
@@ -99,7 +109,8 @@ public final class Hook {
     @Override
     public PhysicalPlan compile(LogicalPlan plan, Properties properties) throws FrontendException {
       PhysicalPlan rewritten = Planner.compile(plan, pigContext);
-      return rewritten == null ? super.compile(plan, properties) : rewritten;
+      return Storages.withPrintableLoaders(
+          Limits.guarded(rewritten == null ? super.compile(plan, properties) : rewritten));
     }
   }
 }

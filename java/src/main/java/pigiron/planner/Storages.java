@@ -1,7 +1,13 @@
 package pigiron.planner;
 
+import java.util.Arrays;
+import java.util.regex.Pattern;
 import org.apache.pig.FuncSpec;
+import org.apache.pig.backend.hadoop.executionengine.physicalLayer.PhysicalOperator;
+import org.apache.pig.backend.hadoop.executionengine.physicalLayer.plans.PhysicalPlan;
+import org.apache.pig.backend.hadoop.executionengine.physicalLayer.relationalOperators.POLoad;
 import org.apache.pig.impl.PigContext;
+import org.apache.pig.impl.io.FileSpec;
 import org.apache.pig.impl.logicalLayer.FrontendException;
 import org.apache.pig.newplan.Operator;
 import org.apache.pig.newplan.logical.relational.LOLoad;
@@ -14,6 +20,9 @@ import pigiron.storage.DelimitedStorage;
  */
 final class Storages {
   private static final Class<?> STOCK = org.apache.pig.builtin.PigStorage.class;
+
+  private static final Pattern LONE_FINAL_BACKSLASH =
+      Pattern.compile("(?<!\\\\)((?:\\\\\\\\)*)\\\\\\z");
 
   private Storages() {}
 
@@ -38,11 +47,40 @@ final class Storages {
         : spec;
   }
 
+  /**
+   * Respells the arguments of our loaders in a plan. Pig's samplers and merge joins rebuild a
+   * loader from its text, and lose an argument that has a quote or ends in a backslash.
+   */
+  static PhysicalPlan withPrintableLoaders(PhysicalPlan plan) {
+    for (PhysicalOperator root : plan.getRoots()) {
+      FileSpec file = root instanceof POLoad ? ((POLoad) root).getLFile() : null;
+      if (file == null) {
+        continue;
+      }
+      FuncSpec spec = file.getFuncSpec();
+      if (isOurs(spec.getClassName()) && spec.getCtorArgs() != null) {
+        String[] arguments =
+            Arrays.stream(spec.getCtorArgs()).map(Storages::printable).toArray(String[]::new);
+        if (arguments.length > 0 && spec.getCtorArgs()[0].matches("(?s).*'.*'.*")) {
+          // A pair of quotes is not part of a delimiter: it encloses one.
+          arguments[0] = spec.getCtorArgs()[0];
+        }
+        ((POLoad) root)
+            .setLFile(
+                new FileSpec(file.getFileName(), new FuncSpec(spec.getClassName(), arguments)));
+      }
+    }
+    return plan;
+  }
+
+  private static String printable(String argument) {
+    return LONE_FINAL_BACKSLASH.matcher(argument).replaceFirst("$1\\\\x5C").replace("'", "\\x27");
+  }
+
   static DelimitedStorage instantiate(FuncSpec spec) throws Unsupported {
     Object storage = PigContext.instantiateFuncFromSpec(ours(spec));
     if (!(storage instanceof DelimitedStorage)) {
-      throw new Unsupported(
-          "PigStorage was used before the jar was registered. Put REGISTER first");
+      throw new Unsupported(Hook.REGISTERED_LATE);
     }
     return (DelimitedStorage) storage;
   }

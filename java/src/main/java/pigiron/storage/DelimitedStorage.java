@@ -1,20 +1,27 @@
 package pigiron.storage;
 
+import java.io.IOException;
+import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Properties;
+import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.mapreduce.InputFormat;
+import org.apache.hadoop.mapreduce.Job;
 import org.apache.hadoop.mapreduce.OutputFormat;
 import org.apache.hadoop.mapreduce.RecordReader;
 import org.apache.pig.ResourceSchema;
 import org.apache.pig.backend.hadoop.executionengine.mapReduceLayer.PigSplit;
+import org.apache.pig.backend.hadoop.executionengine.physicalLayer.relationalOperators.POStore;
 import org.apache.pig.data.DataByteArray;
+import org.apache.pig.data.TupleFactory;
 import org.apache.pig.impl.logicalLayer.FrontendException;
 import org.apache.pig.impl.util.StorageUtil;
 import org.apache.pig.impl.util.UDFContext;
 import org.jspecify.annotations.Nullable;
+import pigiron.bridge.ParsedDialect;
 import pigiron.plan.Dialect;
 import pigiron.plan.Json;
 import pigiron.runtime.Internals;
@@ -32,6 +39,7 @@ public abstract class DelimitedStorage extends org.apache.pig.builtin.PigStorage
   private final StockArguments stock;
   private @Nullable FieldReader fields;
   private String storeSignature = "";
+  private boolean keptOldOutput;
 
   protected DelimitedStorage(Dialect dialect) {
     this(dialect, new StockArguments(dialect));
@@ -105,12 +113,32 @@ public abstract class DelimitedStorage extends org.apache.pig.builtin.PigStorage
   @Override
   public void checkSchema(ResourceSchema schema) {
     if (!isStock()) {
-      List<String> names = new ArrayList<>();
-      for (ResourceSchema.ResourceFieldSchema field : schema.getFields()) {
-        names.add(field.getName() == null ? "$" + names.size() : field.getName());
-      }
-      storeProperties().setProperty("names", Json.write(names));
+      storeProperties().setProperty("names", Json.write(names(schema)));
     }
+  }
+
+  private static List<String> names(ResourceSchema schema) {
+    List<String> names = new ArrayList<>();
+    for (String name : schema.fieldNames()) {
+      names.add(name == null ? "$" + names.size() : name);
+    }
+    return names;
+  }
+
+  /** What a stored file starts with. */
+  byte[] header() throws IOException {
+    if (isStock()) {
+      return new byte[0];
+    }
+    String names = storeProperties().getProperty("names");
+    byte[] header =
+        new ParsedDialect(Json.write(dialect.describeForStore()))
+            .header(names == null ? "[]" : names);
+    if (names == null && header.length > 0) {
+      throw new IOException(
+          "-header writes the aliases, but this relation has no schema. Name its fields with AS.");
+    }
+    return header;
   }
 
   private Properties storeProperties() {
@@ -119,13 +147,44 @@ public abstract class DelimitedStorage extends org.apache.pig.builtin.PigStorage
 
   @Override
   public OutputFormat getOutputFormat() {
-    byte delimiter = StorageUtil.parseFieldDel(stock.delimiter);
     return new TextOutput(
-        dialect,
-        isStock(),
-        delimiter,
+        this,
+        StorageUtil.parseFieldDel(stock.delimiter),
         storeSignature,
-        () -> storeProperties().getProperty("names", "[]"));
+        () -> keptOldOutput = true);
+  }
+
+  /** Pig also calls this after a failure, when it would describe the old output wrongly. */
+  @Override
+  public void storeSchema(ResourceSchema schema, String location, Job job) throws IOException {
+    if (keptOldOutput) {
+      return;
+    }
+    if (!isStock() && Internals.hasOption(this, "isSchemaOn")) {
+      storeHeaderFile(schema, new Path(location, ".pig_header"), job);
+    }
+    super.storeSchema(schema, location, job);
+  }
+
+  /** Stock knows only delimiters of one byte, and leaves a file that exists alone. */
+  private void storeHeaderFile(ResourceSchema schema, Path file, Job job) throws IOException {
+    try (OutputStream out = file.getFileSystem(job.getConfiguration()).create(file);
+        TupleFormatter formatter = new TupleFormatter(dialect, out, (count, more) -> {})) {
+      formatter.write(TupleFactory.getInstance().newTuple(names(schema)));
+    }
+  }
+
+  /** The old output stays until {@link ReplacingCommitter} has the new. */
+  @Override
+  public void cleanupOutput(POStore store, Job job) {}
+
+  @Override
+  public void cleanupOnFailure(String location, Job job) throws IOException {
+    if (shouldOverwrite()) {
+      ReplacingCommitter.undo(new Path(location), job.getConfiguration());
+    } else {
+      super.cleanupOnFailure(location, job);
+    }
   }
 
   /** Pig 0.18 asks this before it lets a UNION's branches write side by side. */

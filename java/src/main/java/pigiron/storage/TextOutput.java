@@ -2,12 +2,13 @@ package pigiron.storage;
 
 import java.io.DataOutputStream;
 import java.io.IOException;
-import java.util.function.Supplier;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.io.WritableComparable;
 import org.apache.hadoop.io.compress.CompressionCodec;
 import org.apache.hadoop.io.compress.GzipCodec;
+import org.apache.hadoop.mapreduce.JobContext;
+import org.apache.hadoop.mapreduce.OutputCommitter;
 import org.apache.hadoop.mapreduce.RecordWriter;
 import org.apache.hadoop.mapreduce.TaskAttemptContext;
 import org.apache.hadoop.util.ReflectionUtils;
@@ -15,9 +16,7 @@ import org.apache.pig.backend.hadoop.executionengine.mapReduceLayer.PigTextOutpu
 import org.apache.pig.data.Tuple;
 import org.jspecify.annotations.Nullable;
 import pigiron.Settings;
-import pigiron.bridge.ParsedDialect;
-import pigiron.plan.Dialect;
-import pigiron.plan.Json;
+import pigiron.runtime.TaskCounters;
 import pigiron.runtime.TextBlock;
 
 /** Writes the files that stock would, from blocks of text or from Pig's tuples. */
@@ -26,20 +25,35 @@ final class TextOutput extends PigTextOutputFormat {
   /** Hadoop's default of 4 KB costs a system call for each. */
   private static final int BUFFER = 256 << 10;
 
-  private final Dialect dialect;
-  private final boolean isStock;
+  private final DelimitedStorage storage;
   private final byte delimiter;
   private final String signature;
-  private final Supplier<String> names;
+  private final Runnable onKeptOldOutput;
 
-  TextOutput(
-      Dialect dialect, boolean isStock, byte delimiter, String signature, Supplier<String> names) {
+  TextOutput(DelimitedStorage storage, byte delimiter, String signature, Runnable onKeptOldOutput) {
     super(delimiter);
-    this.dialect = dialect;
-    this.isStock = isStock;
+    this.storage = storage;
     this.delimiter = delimiter;
     this.signature = signature;
-    this.names = names;
+    this.onKeptOldOutput = onKeptOldOutput;
+  }
+
+  /** Runs in the client, before the job. */
+  @Override
+  public void checkOutputSpecs(JobContext job) throws IOException {
+    storage.header(); // Fails now rather than in each task.
+    if (storage.shouldOverwrite()) {
+      ReplacingCommitter.discardUnfinished(getOutputPath(job), job.getConfiguration());
+    }
+    super.checkOutputSpecs(job);
+  }
+
+  @Override
+  public synchronized OutputCommitter getOutputCommitter(TaskAttemptContext task)
+      throws IOException {
+    return storage.shouldOverwrite()
+        ? ReplacingCommitter.create(getOutputPath(task), task, onKeptOldOutput)
+        : super.getOutputCommitter(task);
   }
 
   @Override
@@ -54,14 +68,13 @@ final class TextOutput extends PigTextOutputFormat {
     DataOutputStream raw = file.getFileSystem(conf).create(file, false, BUFFER);
     DataOutputStream out =
         codec == null ? raw : new DataOutputStream(codec.createOutputStream(raw));
-    if (!isStock) {
-      out.write(new ParsedDialect(Json.write(dialect.describeForStore())).header(names.get()));
-    }
-    boolean mustBeNative = !isStock || (Settings.isEnabled(conf) && Settings.isStrict(conf));
+    out.write(storage.header());
+    boolean mustBeNative =
+        !storage.isStock() || (Settings.isEnabled(conf) && Settings.isStrict(conf));
     return new Writer(
         out,
         delimiter,
-        mustBeNative ? new TupleFormatter(dialect, out) : null,
+        mustBeNative ? new TupleFormatter(storage.dialect, out, TaskCounters::add) : null,
         new StoreCounter(conf, signature));
   }
 

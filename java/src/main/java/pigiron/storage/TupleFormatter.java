@@ -5,8 +5,10 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.util.Collections;
 import java.util.List;
+import java.util.function.BiConsumer;
 import org.apache.pig.data.Tuple;
 import org.jspecify.annotations.Nullable;
+import pigiron.bridge.Count;
 import pigiron.bridge.Host;
 import pigiron.bridge.Stage;
 import pigiron.plan.Dialect;
@@ -16,16 +18,17 @@ import pigiron.plan.PlanWriter;
 import pigiron.plan.Type;
 import pigiron.rows.Form;
 import pigiron.rows.RowWriter;
-import pigiron.runtime.TaskCounters;
 
 /** Stores Pig's tuples in a dialect that only Rust can quote, escape and check. */
 final class TupleFormatter implements Closeable {
   private final Dialect dialect;
   private final OutputStream out;
+  private final BiConsumer<Count, Long> counter;
   private final RowWriter batch = new RowWriter();
   private @Nullable Stage stage;
 
-  TupleFormatter(Dialect dialect, OutputStream out) {
+  TupleFormatter(Dialect dialect, OutputStream out, BiConsumer<Count, Long> counter) {
+    this.counter = counter;
     this.dialect = dialect;
     this.out = out;
   }
@@ -51,7 +54,7 @@ final class TupleFormatter implements Closeable {
     for (byte[] text; (text = stage.poll()) != null; ) {
       out.write(text);
     }
-    stage.drainCounts(TaskCounters::add);
+    stage.drainCounts(counter);
   }
 
   @Override
