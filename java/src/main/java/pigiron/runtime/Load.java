@@ -3,10 +3,13 @@ package pigiron.runtime;
 import java.io.File;
 import java.io.IOException;
 import java.io.Serializable;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
+import java.util.UUID;
+import java.util.regex.Pattern;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
@@ -21,11 +24,17 @@ import pigiron.plan.Dialect;
 public final class Load implements Serializable {
   private static final long serialVersionUID = 1L;
 
+  /** More than this many are read where they are; each would be localised and listed in job.xml. */
+  private static final int MOST_CACHED = 64;
+
+  /** Pig builds a cache entry's URI by pasting text together. */
+  private static final Pattern CACHEABLE = Pattern.compile("[\\w:/.=-]+");
+
   public final String location;
   public final Dialect dialect;
 
   /** The distributed cache's link for each path that is in it. */
-  public final HashMap<String, String> links = new HashMap<>();
+  private final HashMap<String, String> links = new HashMap<>();
 
   /**
    * The counter that takes its rows to Pig's summary, if it is read whole beside a task's input.
@@ -47,8 +56,26 @@ public final class Load implements Serializable {
       Path path = status.getPath();
       files.add(new InputFile(path, status.getLen(), format.isSplitable(job, path)));
     }
-    files.sort(Comparator.comparing(file -> file.path));
+    files.sort(Comparator.comparing(file -> file.path.toString()));
     return files;
+  }
+
+  /** Has those of the files that can be shipped read from the distributed cache. */
+  public void cache(List<InputFile> files) {
+    for (InputFile file : files) {
+      String path = file.path.toString();
+      if (files.size() <= MOST_CACHED && CACHEABLE.matcher(path).matches()) {
+        // One link for each file, however many joins read it: Hadoop refuses a second.
+        links.put(path, "pigiron-" + UUID.nameUUIDFromBytes(path.getBytes(StandardCharsets.UTF_8)));
+      }
+    }
+  }
+
+  /** What Pig is to put into the distributed cache. */
+  public List<String> cacheFiles() {
+    List<String> entries = new ArrayList<>();
+    links.forEach((path, link) -> entries.add(path + "#" + link));
+    return entries;
   }
 
   FileSource open(Configuration conf, Path path, long start, long end) throws IOException {

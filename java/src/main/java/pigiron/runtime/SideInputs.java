@@ -43,6 +43,7 @@ public final class SideInputs implements PigProgressNotificationListener {
   }
 
   @Override
+  @SuppressWarnings("deprecation") // Pig offers no other way to a job's counters on both engines.
   public void jobFinishedNotification(String script, JobStats job) {
     org.apache.hadoop.mapred.Counters counters = job.getHadoopCounters();
     if (counters == null) {
