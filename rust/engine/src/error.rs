@@ -21,6 +21,11 @@ pub enum Error {
          {previous}. ORDER it by the join key and store it first, or drop USING 'merge'"
     )]
     Disorder { side: &'static str, alias: String, place: String, key: String, previous: String },
+    #[error(
+        "{what} does not fit in pigiron.memory ({memory} bytes), and a UDF cannot spill. Raise \
+         pigiron.memory, or use JOIN, which can"
+    )]
+    TooLargeForUdf { what: String, memory: usize },
     #[error("/ by zero: the right side of % is 0{place}. Guard it, as in (b == 0 ? null : a % b)")]
     RemainderByZero { place: String },
     #[error("{0}. This is a fault in Pigiron: please report it, and SET pigiron.enabled false meanwhile")]

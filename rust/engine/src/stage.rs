@@ -7,7 +7,7 @@ use crate::batch::Batch;
 use crate::eval::Evaluator;
 use crate::plan::{self, Plan};
 use crate::sink::{self, Output, Sink};
-use crate::stream::{self, Boxed, Driver, Poll};
+use crate::stream::{self, Boxed, Driver, Lookup, Poll};
 use crate::task::{Input, Task};
 use crate::{Error, Host, Result};
 
@@ -18,6 +18,7 @@ pub struct Stage {
     rows: Option<Boxed<Batch>>,
     sink: Box<dyn Sink>,
     ready: VecDeque<Output>,
+    lookup: Option<Lookup>,
 }
 
 impl Stage {
@@ -27,7 +28,7 @@ impl Stage {
         let evaluator = Evaluator::new(Rc::clone(&task));
         let (root, sink) = sink::open(&evaluator)?;
         let rows = stream::open(&evaluator, root, Driver::Inbox)?;
-        Ok(Self { task, rows: Some(rows), sink, ready: VecDeque::new() })
+        Ok(Self { task, rows: Some(rows), sink, ready: VecDeque::new(), lookup: None })
     }
 
     /// Hands over input. The stage must have asked for it, by returning no output.
@@ -52,6 +53,23 @@ impl Stage {
             }
         }
         Ok(self.ready.pop_front())
+    }
+
+    /// Instead of offering and polling: the rows that the plan's join gives for one row of keys.
+    pub fn find(&mut self, arguments: Vec<u8>) -> Result<&[u8]> {
+        self.lookup()?.find(arguments)
+    }
+
+    /// Checks the order of all that [`Stage::find`] may search.
+    pub fn verify(&mut self) -> Result<()> {
+        self.lookup()?.verify()
+    }
+
+    fn lookup(&mut self) -> Result<&mut Lookup> {
+        match &mut self.lookup {
+            Some(lookup) => Ok(lookup),
+            none => Ok(none.insert(Lookup::new(Evaluator::new(Rc::clone(&self.task)))?)),
+        }
     }
 
     /// The totals of the counters so far.

@@ -38,6 +38,16 @@ impl Side {
         })
     }
 
+    /// The same input, of which only the keys are wanted.
+    pub fn keys_only(&self) -> Rc<Self> {
+        Rc::new(Self {
+            evaluator: self.evaluator.clone(),
+            key: self.key.clone(),
+            carried: Vec::new(),
+            ..*self
+        })
+    }
+
     pub fn key_types(&self) -> Vec<Type> {
         self.evaluator.task.plan.types(&self.key)
     }

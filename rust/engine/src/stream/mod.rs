@@ -5,6 +5,7 @@ mod hash_join;
 mod inbox;
 mod join;
 mod keyed;
+mod lookup;
 mod merge_join;
 mod round;
 mod scan;
@@ -16,6 +17,7 @@ mod spilled_join;
 use std::rc::Rc;
 
 pub use keyed::{Keyed, Side};
+pub use lookup::Lookup;
 
 use crate::batch::{Batch, rows_where};
 use crate::eval::Evaluator;

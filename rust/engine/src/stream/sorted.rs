@@ -80,6 +80,26 @@ impl SortedInput {
         Rc::clone(&self.side).keyed(listed(&self.side.evaluator, node, extents))
     }
 
+    /// Reads from an offset to the end, whatever was read before.
+    pub fn restart(&mut self, offset: u64) -> Boxed<Keyed> {
+        self.last_read = None;
+        self.read(self.between(offset, u64::MAX))
+    }
+
+    /// Checks the order of all keys.
+    pub fn verify(&mut self) -> Result<()> {
+        let (side, node) = (self.side.keys_only(), Rc::clone(&self.join.inputs[self.input].node));
+        let batches = listed(&side.evaluator, node, self.between(0, u64::MAX));
+        self.last_read = None;
+        Rc::clone(&side.evaluator.task).uncounted(|| {
+            let mut stream = side.keyed(batches);
+            while let Poll::Ready(rows) = stream.poll()? {
+                self.check(rows)?;
+            }
+            Ok(())
+        })
+    }
+
     /// The files, laid end to end, from one offset to another.
     pub fn between(&self, from: u64, to: u64) -> Vec<Extent> {
         let mut end = 0;

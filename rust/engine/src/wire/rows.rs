@@ -4,29 +4,77 @@
 
 use std::rc::Rc;
 
-use pigiron_columns::{Buffer, Column, Span, Texts, Type};
+use pigiron_columns::{Buffer, Column, Span, Texts, TextsBuilder, Type};
 
 use super::{Cursor, Header, list};
 
 pub fn encode(columns: &[Column], rows: usize) -> Vec<u8> {
     let mut bytes = Header::main(rows).start(columns.iter().map(|column| column.bytes() + rows).sum());
-    for row in 0..rows {
-        for column in columns {
-            let number = match column {
-                Column::Integers(integers) => integers.get(row).map(i64::to_le_bytes),
-                Column::Reals(reals) => reals.get(row).map(f64::to_le_bytes),
-                Column::Texts(texts) => {
-                    list::push(&mut bytes, texts.get(row));
-                    continue;
-                }
-            };
-            bytes.push(u8::from(number.is_some()));
-            if let Some(number) = number {
-                bytes.extend(number);
+    (0..rows).for_each(|row| push_row(&mut bytes, columns, row));
+    bytes
+}
+
+/// Each row by itself, for [`Assembled`].
+pub fn encode_each(columns: &[Column], rows: usize) -> Texts {
+    let mut each =
+        TextsBuilder::with_capacity(rows, columns.iter().map(|column| column.bytes() + rows).sum());
+    (0..rows).for_each(|row| each.push_with(|bytes| push_row(bytes, columns, row)));
+    each.finish()
+}
+
+#[inline]
+fn push_row(bytes: &mut Vec<u8>, columns: &[Column], row: usize) {
+    for column in columns {
+        let number = match column {
+            Column::Integers(integers) => integers.get(row).map(i64::to_le_bytes),
+            Column::Reals(reals) => reals.get(row).map(f64::to_le_bytes),
+            Column::Texts(texts) => {
+                list::push(bytes, texts.get(row));
+                continue;
             }
+        };
+        bytes.push(u8::from(number.is_some()));
+        if let Some(number) = number {
+            bytes.extend(number);
         }
     }
-    bytes
+}
+
+/// Rows that are copied together from what [`encode_each`] gave.
+pub struct Assembled {
+    bytes: Vec<u8>,
+    rows: usize,
+}
+
+impl Default for Assembled {
+    fn default() -> Self {
+        Self { bytes: Header::main(0).start(0), rows: 0 }
+    }
+}
+
+impl Assembled {
+    pub fn push(&mut self, each: &Texts, row: usize) {
+        self.bytes.extend_from_slice(each.get(row).unwrap_or_default());
+        self.rows += 1;
+    }
+
+    pub fn rows(&self) -> usize {
+        self.rows
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.bytes.len()
+    }
+
+    pub fn clear(&mut self) {
+        self.bytes.truncate(Header::LEN);
+        self.rows = 0;
+    }
+
+    pub fn finish(&mut self) -> &[u8] {
+        self.bytes[Header::LEN - 4..Header::LEN].copy_from_slice(&(self.rows as u32).to_le_bytes());
+        &self.bytes
+    }
 }
 
 pub fn decode(bytes: Vec<u8>, types: &[Type]) -> (usize, Vec<Column>) {

@@ -41,6 +41,10 @@ final class Native {
 
   static native byte @Nullable [] poll(long stage, int[] rows) throws IOException;
 
+  static native byte[] find(long stage, byte[] arguments) throws IOException;
+
+  static native void verify(long stage) throws IOException;
+
   static native long[] counts(long stage) throws IOException;
 
   static native void close(long stage) throws IOException;

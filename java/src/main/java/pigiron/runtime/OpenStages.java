@@ -3,8 +3,8 @@ package pigiron.runtime;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Predicate;
 import org.apache.commons.logging.LogFactory;
 import org.apache.pig.JVMReuseManager;
 import org.apache.pig.StaticDataCleanup;
@@ -15,6 +15,7 @@ import org.apache.pig.StaticDataCleanup;
  */
 public final class OpenStages {
   private static final Map<Closeable, Thread> OWNERS = new ConcurrentHashMap<>();
+  private static final Set<Thread> WATCHED = ConcurrentHashMap.newKeySet();
 
   static {
     JVMReuseManager.getInstance().registerForStaticDataCleanup(OpenStages.class);
@@ -22,25 +23,43 @@ public final class OpenStages {
 
   private OpenStages() {}
 
-  static void add(Closeable stage) {
-    close(owner -> !owner.isAlive());
-    OWNERS.put(stage, Thread.currentThread());
+  /** Takes note of a stage of this thread's task. */
+  public static void add(Closeable stage) {
+    Thread owner = Thread.currentThread();
+    OWNERS.put(stage, owner);
+    if (WATCHED.add(owner)) {
+      Thread watcher = new Thread(() -> closeAfter(owner), "pigiron-watch-" + owner.getName());
+      watcher.setDaemon(true);
+      watcher.start();
+    }
   }
 
-  static void remove(Closeable stage) {
+  /** In local mode Pig says nothing when a task fails or is killed, but its thread ends. */
+  private static void closeAfter(Thread owner) {
+    try {
+      owner.join();
+      closeThoseOf(owner);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    } finally {
+      WATCHED.remove(owner);
+    }
+  }
+
+  public static void remove(Closeable stage) {
     OWNERS.remove(stage);
   }
 
   /** Pig calls this after each task on Tez, failed or not. */
   @StaticDataCleanup
   public static void closeThisThreads() {
-    close(owner -> owner.equals(Thread.currentThread()) || !owner.isAlive());
+    closeThoseOf(Thread.currentThread());
   }
 
-  private static void close(Predicate<Thread> isOver) {
+  private static void closeThoseOf(Thread thread) {
     OWNERS.forEach(
         (stage, owner) -> {
-          if (isOver.test(owner) && OWNERS.remove(stage) != null) {
+          if (owner.equals(thread) && OWNERS.remove(stage) != null) {
             try {
               stage.close();
             } catch (IOException e) {

@@ -30,9 +30,7 @@ public final class StageOperator extends Pump {
       }
     }
     List<String> cacheFiles = new ArrayList<>();
-    spec.loads
-        .values()
-        .forEach(load -> load.links.forEach((path, link) -> cacheFiles.add(path + "#" + link)));
+    spec.loads.values().forEach(load -> cacheFiles.addAll(load.cacheFiles()));
     declare(plans, cacheFiles);
   }
 

@@ -1,0 +1,149 @@
+package pigiron.udf;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.Properties;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
+import org.apache.pig.EvalFunc;
+import org.apache.pig.LoadCaster;
+import org.apache.pig.LoadFunc;
+import org.apache.pig.PigConstants;
+import org.apache.pig.backend.hadoop.datastorage.ConfigurationUtil;
+import org.apache.pig.builtin.Utf8StorageConverter;
+import org.apache.pig.data.DataBag;
+import org.apache.pig.data.Tuple;
+import org.apache.pig.impl.logicalLayer.schema.Schema;
+import org.apache.pig.impl.util.UDFContext;
+import org.jspecify.annotations.Nullable;
+import pigiron.plan.Node;
+import pigiron.planner.Hook;
+import pigiron.runtime.Load;
+import pigiron.runtime.OpenStages;
+import pigiron.runtime.Sparse;
+
+/** Both join functions, as Pig sees them: a call gives the bag of a file's rows with its key. */
+public abstract class JoinFunction extends EvalFunc<DataBag> implements Sparse {
+  private final Node.Strategy strategy;
+  private final String[] arguments;
+  private final Definition defined;
+  private @Nullable Lookup lookup;
+
+  protected JoinFunction(Node.Strategy strategy, String[] arguments) {
+    this.strategy = strategy;
+    this.arguments = arguments.clone();
+    try {
+      defined = new Definition(arguments);
+    } catch (IOException e) {
+      throw named(e);
+    }
+    // For the sake of a LIMIT that may follow.
+    Hook.install();
+  }
+
+  @Override
+  public final Schema outputSchema(@Nullable Schema input) {
+    try {
+      defined.given(input);
+      return defined.output("joined");
+    } catch (IOException | CloneNotSupportedException e) {
+      throw named(new IOException(e.getMessage(), e));
+    }
+  }
+
+  @Override
+  public final LoadCaster getLoadCaster() {
+    return new Utf8StorageConverter();
+  }
+
+  /** Pig asks this as it compiles the script, which is when a relative path has its meaning. */
+  @Override
+  public final List<String> getCacheFiles() {
+    try {
+      Configuration conf = conf();
+      Path directory = FileSystem.get(conf).getWorkingDirectory();
+      Load load = new Load(LoadFunc.getAbsolutePath(defined.file, directory), defined.dialect);
+      List<Load.InputFile> files = existingFiles(load, conf);
+      // A sorted file is large, and each task reads little of it.
+      if (strategy == Node.Strategy.REPLICATED) {
+        files.removeIf(file -> "file".equals(file.path.toUri().getScheme()));
+        load.cache(files);
+      }
+      shared().put("load", load);
+      return load.cacheFiles();
+    } catch (IOException e) {
+      throw named(e);
+    }
+  }
+
+  private static List<Load.InputFile> existingFiles(Load load, Configuration conf)
+      throws IOException {
+    try {
+      return load.list(conf);
+    } catch (IOException e) {
+      throw new IOException(
+          e.getMessage() + ". If the script itself stores it, put EXEC after that STORE", e);
+    }
+  }
+
+  @Override
+  public final DataBag exec(Tuple key) throws IOException {
+    try {
+      return (lookup != null ? lookup : open()).find(key);
+    } catch (IOException | RuntimeException e) {
+      OpenStages.closeThisThreads();
+      throw e;
+    }
+  }
+
+  private Lookup open() throws IOException {
+    Load load = (Load) shared().get("load");
+    if (load == null) {
+      throw new IOException("its file was not announced. Call it from a Pig script");
+    }
+    Configuration conf = conf();
+    LookupPlan plan =
+        new LookupPlan(strategy, defined, defined.given(getInputSchema()), load, conf);
+    Lookup opened = new Lookup(plan, conf);
+    lookup = opened;
+    if (verifies()) {
+      opened.verify();
+    }
+    return opened;
+  }
+
+  /** A search would pass over disorder, so one task reads all keys, even if it has no calls. */
+  private boolean verifies() {
+    return strategy == Node.Strategy.MERGE && conf().getInt(PigConstants.TASK_INDEX, 0) == 0;
+  }
+
+  @Override
+  public final void finish() {
+    try {
+      if (lookup == null && verifies()) {
+        open();
+      }
+    } catch (IOException e) {
+      throw named(e);
+    } finally {
+      OpenStages.closeThisThreads();
+    }
+  }
+
+  private Properties shared() {
+    return UDFContext.getUDFContext().getUDFProperties(getClass(), arguments);
+  }
+
+  private static Configuration conf() {
+    UDFContext context = UDFContext.getUDFContext();
+    return context.isFrontend()
+        ? ConfigurationUtil.toConfiguration(context.getClientSystemProps())
+        : context.getJobConf();
+  }
+
+  private UncheckedIOException named(IOException e) {
+    return new UncheckedIOException(getClass().getName() + ": " + e.getMessage(), e);
+  }
+}
