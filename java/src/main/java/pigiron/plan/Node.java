@@ -30,6 +30,11 @@ public abstract class Node {
     return nodes;
   }
 
+  /** How deep the tree is from here, through all stages: each of them parses all of it. */
+  public int depth() {
+    return 1 + local().stream().mapToInt(Node::depth).max().orElse(0);
+  }
+
   /** The node that takes the stage's main input: a scan, a feed or a shuffled join. */
   public final Node driver() {
     return local().isEmpty() ? this : local().get(0).driver();
@@ -142,6 +147,11 @@ public abstract class Node {
       this.strategy = strategy;
       this.inputs = inputs;
       this.reducers = reducers;
+    }
+
+    @Override
+    public int depth() {
+      return 1 + inputs.stream().mapToInt(input -> input.node.depth()).max().orElse(0);
     }
 
     private Stream<JoinInput> localInputs() {

@@ -68,8 +68,8 @@ final class Steps {
   }
 
   static Relation checked(Relation relation) throws Unsupported {
-    if (relation.node.stage().size() > Expressions.DEEPEST) {
-      throw new Unsupported("its stage would have more than " + Expressions.DEEPEST + " steps");
+    if (Math.max(relation.node.stage().size(), relation.node.depth()) > Expressions.DEEPEST) {
+      throw new Unsupported("its plan would have more than " + Expressions.DEEPEST + " steps");
     }
     return relation;
   }
