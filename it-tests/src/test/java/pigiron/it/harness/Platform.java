@@ -66,6 +66,8 @@ public final class Platform {
     properties.setProperty("pig.jobcontrol.sleep", isCluster() ? "200" : "20");
     if (isCluster()) {
       properties.setProperty("pig.additional.jars.uris", jar().getPath());
+      // A session that the next script cannot use would hold its memory for five minutes.
+      properties.setProperty("pig.tez.session.reuse", "false");
       return properties;
     }
     properties.setProperty("pig.temp.dir", TEMPORARY);
