@@ -19,7 +19,7 @@ import org.apache.hadoop.mapreduce.task.TaskAttemptContextImpl;
  * Carries out {@code -overwrite} when the job has succeeded. Until then the old output can be read,
  * also by the job itself.
  */
-@SuppressWarnings("deprecation") // No other test for a file bears with a missing path.
+@SuppressWarnings("deprecation") // Unlike its replacement, isFile accepts a missing path.
 final class ReplacingCommitter extends FileOutputCommitter {
   private final FileSystem fileSystem;
   private final Path location;
