@@ -26,7 +26,14 @@ impl Evaluator {
             (Column::Reals(reals), _) => from_reals(reals, to).into(),
         };
         let routine = -1 - (8 * from as i32 + to as i32);
-        self.settle(partial, routine, &[column], to)
+        let undecided = partial.undecided.clone();
+        let converted = self.settle(partial, routine, std::slice::from_ref(&column), to)?;
+        if let Column::Texts(texts) = &column {
+            for row in undecided.into_iter().map(|row| row as usize).filter(|&row| converted.is_null(row)) {
+                self.report_bad(texts.get(row).unwrap_or_default(), to, batch, row);
+            }
+        }
+        Ok(converted)
     }
 
     /// Pig parses a chararray by other rules than a bytearray. They agree on plain numbers.
@@ -59,7 +66,7 @@ impl Evaluator {
                 Cast::Value(number) => return Some(number),
                 Cast::Malformed if !only_plain => self.discard(Count::ConversionFailed, text, to, batch, row),
                 Cast::TooLarge if !only_plain => self.discard(Count::TooLarge, text, to, batch, row),
-                Cast::Null if !only_plain => {}
+                Cast::Null if !only_plain => self.report_bad(text, to, batch, row),
                 _ => undecided.push(row as u32),
             }
             None
@@ -70,6 +77,15 @@ impl Evaluator {
     #[cold]
     fn discard(&self, warning: Count, text: &[u8], to: Type, batch: &Batch, row: usize) {
         self.task.count(warning, 1);
+        self.report_bad(text, to, batch, row);
+    }
+
+    /// Empty text is a missing value, not a bad one.
+    #[cold]
+    fn report_bad(&self, text: &[u8], to: Type, batch: &Batch, row: usize) {
+        if text.is_empty() {
+            return;
+        }
         self.task.count(Count::BadValues, 1);
         let describe = std::iter::once_with(|| {
             let (shown, to) = (text[..text.len().min(60)].escape_ascii(), format!("{to:?}").to_lowercase());
