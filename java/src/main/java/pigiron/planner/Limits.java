@@ -4,6 +4,7 @@ import java.util.IdentityHashMap;
 import java.util.Map;
 import org.apache.pig.backend.hadoop.executionengine.physicalLayer.PhysicalOperator;
 import org.apache.pig.backend.hadoop.executionengine.physicalLayer.expressionOperators.ConstantExpression;
+import org.apache.pig.backend.hadoop.executionengine.physicalLayer.expressionOperators.PONot;
 import org.apache.pig.backend.hadoop.executionengine.physicalLayer.expressionOperators.POUserFunc;
 import org.apache.pig.backend.hadoop.executionengine.physicalLayer.plans.PhyPlanVisitor;
 import org.apache.pig.backend.hadoop.executionengine.physicalLayer.plans.PhysicalPlan;
@@ -42,11 +43,16 @@ final class Limits extends PhyPlanVisitor {
   private static void guard(POLimit limit, PhysicalPlan plan) throws FrontendException {
     PhysicalOperator input = plan.getPredecessors(limit).get(0);
     if (input instanceof POForEach) {
-      ConstantExpression always = new ConstantExpression(OperatorKey.genOpKey(Wiring.SCOPE));
-      always.setValue(true);
+      // Pig would remove a filter by the constant true.
+      ConstantExpression never = new ConstantExpression(OperatorKey.genOpKey(Wiring.SCOPE));
+      never.setValue(false);
+      never.setResultType(DataType.BOOLEAN);
+      PONot always = new PONot(OperatorKey.genOpKey(Wiring.SCOPE));
+      always.setExpr(never);
       always.setResultType(DataType.BOOLEAN);
       PhysicalPlan condition = new PhysicalPlan();
-      condition.add(always);
+      condition.add(never);
+      condition.addAsLeaf(always);
       POFilter filter = new POFilter(OperatorKey.genOpKey(Wiring.SCOPE));
       filter.setPlan(condition);
       filter.setResultType(DataType.BAG);

@@ -31,6 +31,9 @@ public abstract class JoinFunction extends EvalFunc<DataBag> implements Sparse {
   private final Definition defined;
   private @Nullable Lookup lookup;
 
+  /** Hadoop runs Pig's cleanup after a failure, and reports what that throws in its place. */
+  private @Nullable IOException failure;
+
   protected JoinFunction(Node.Strategy strategy, String[] arguments) {
     this.strategy = strategy;
     this.arguments = arguments.clone();
@@ -90,12 +93,14 @@ public abstract class JoinFunction extends EvalFunc<DataBag> implements Sparse {
 
   @Override
   public final DataBag exec(Tuple key) throws IOException {
-    try {
-      return (lookup != null ? lookup : open()).find(key);
-    } catch (IOException | RuntimeException e) {
-      OpenStages.closeThisThreads();
-      throw e;
+    if (failure == null) {
+      try {
+        return (lookup != null ? lookup : open()).find(key);
+      } catch (IOException e) {
+        failure = e;
+      }
     }
+    throw failure;
   }
 
   private Lookup open() throws IOException {
@@ -122,7 +127,7 @@ public abstract class JoinFunction extends EvalFunc<DataBag> implements Sparse {
   @Override
   public final void finish() {
     try {
-      if (lookup == null && verifies()) {
+      if (lookup == null && failure == null && verifies()) {
         open();
       }
     } catch (IOException e) {

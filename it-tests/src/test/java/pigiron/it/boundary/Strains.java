@@ -1,0 +1,168 @@
+package pigiron.it.boundary;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertNotNull;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+import static pigiron.it.harness.Script.script;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.Paths;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.FutureTask;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import pigiron.bridge.Count;
+import pigiron.bridge.Stage;
+import pigiron.it.harness.Run;
+import pigiron.plan.Expr;
+import pigiron.plan.JoinInput;
+import pigiron.plan.Json;
+import pigiron.plan.Node;
+import pigiron.plan.Type;
+
+/** What {@link OwnJvmTest} runs: each needs options of its own, or would take the JVM with it. */
+final class Strains {
+  static final String SURVIVED = "survived";
+
+  /** The planner's limit for expressions and for steps. */
+  private static final int DEEPEST = 160;
+
+  private Strains() {}
+
+  public static void main(String[] arguments) throws Exception {
+    Path directory = Paths.get(arguments[1]);
+    if (arguments[0].equals("callbacks")) {
+      callbacks();
+    } else if (arguments[0].equals("thousand")) {
+      thousandStages(directory);
+    } else {
+      // The other half of a thread's usual stack is left to Hadoop and Pig.
+      FutureTask<Object> task = new FutureTask<>(() -> deepestPlans(new Stages(directory, 3000)));
+      new Thread(null, task, "small stack", 512 << 10).start();
+      task.get();
+    }
+    System.out.println(SURVIVED);
+  }
+
+  private static void callbacks() {
+    Run run =
+        script(
+                "DEFINE j pigiron.MergeJoin('$in/n', 'k:int', 'k');",
+                "a = LOAD '$in/n' USING NewPigStorage() AS (k:int, d:chararray);",
+                "b = LOAD '$in/n' USING PigStorage() AS (k:int);",
+                "c = JOIN a BY k, b BY k USING 'replicated';",
+                "d = FOREACH c GENERATE a::k AS k, GetYear(ToDate(d)) AS year;",
+                "e = FOREACH d GENERATE year, FLATTEN(j(k));",
+                "STORE e INTO '$out' USING NewPigStorage(',', '-header');")
+            .file("n", "1\t2001-01-01\n2\t2002-01-01\n3\t2003-01-01\n")
+            .splitSize(20)
+            .succeeds();
+    assertTrue(run.counter("JVM_VALUES") > 0 && run.rows().contains("2003,3"), run::log);
+    script("a = LOAD '$in/n.gz' USING PigStorage();", "STORE a INTO '$out' USING PigStorage();")
+        .file("n.gz", "not gzip")
+        .failsWith("Cannot read");
+  }
+
+  private static void thousandStages(Path directory) throws IOException {
+    Stages stages = new Stages(directory, 100_000);
+    rounds(stages, 25);
+    long held = stages.heldBytes();
+    long files = openFiles();
+    long resident = residentKilobytes();
+    rounds(stages, 250);
+    assertEquals(held, stages.heldBytes());
+    assertEquals(files, openFiles());
+    // Each stage takes more than a megabyte; the JVM's compiler accounts for some growth.
+    long growth = residentKilobytes() - resident;
+    assertTrue(growth < 24 << 10, () -> "The process grew by " + growth + " KB");
+  }
+
+  /** Four stages each: one ends, one spills, one is abandoned as it spills, and one fails. */
+  private static void rounds(Stages stages, int count) throws IOException {
+    String plan = stages.selfJoin();
+    Expr number = Stages.number();
+    Expr remainder = Expr.of(Type.LONG, "remainder", number, number);
+    List<JoinInput> inputs =
+        Arrays.asList(Stages.input(stages.scan(), remainder), Stages.input(stages.scan(), number));
+    Node.Join join = new Node.Join(Node.Strategy.REPLICATED, inputs, 1);
+    String failing = Stages.plan(join, number.joined(join, 1));
+    for (int round = 0; round < count; round++) {
+      stages.run(plan, Stages.AMPLE);
+      assertTrue(stages.run(plan, Stages.SCANT).containsKey(Count.SPILLED_BYTES));
+      try (Stage abandoned = stages.start(plan, Stages.SCANT)) {
+        Stages.drain(abandoned);
+        abandoned.offerEnd();
+        assertNotNull(abandoned.poll());
+      }
+      assertThrows(IOException.class, () -> stages.run(failing, Stages.SCANT));
+    }
+  }
+
+  private static long openFiles() throws IOException {
+    try (Stream<Path> files = Files.list(Paths.get("/proc/self/fd"))) {
+      return files.count();
+    }
+  }
+
+  private static long residentKilobytes() throws IOException {
+    try (Stream<String> lines = Files.lines(Paths.get("/proc/self/status"))) {
+      return lines
+          .filter(line -> line.startsWith("RssAnon"))
+          .mapToLong(line -> Long.parseLong(line.replaceAll("\\D", "")))
+          .sum();
+    }
+  }
+
+  /** Each kind of expression at its deepest, under each kind of step at its deepest. */
+  private static Stages deepestPlans(Stages stages) throws IOException {
+    Expr zero = Expr.constant(Type.LONG, Json.object("integer", 0));
+    Expr truth = Expr.constant(Type.BOOLEAN, Json.object("integer", 1));
+    List<UnaryOperator<Expr>> nestings =
+        Arrays.asList(
+            inner -> Expr.of(Type.LONG, "add", inner, zero),
+            inner -> Expr.of(Type.LONG, "choose", truth, inner, zero),
+            inner -> Expr.of(Type.LONG, "cast", Expr.of(Type.DOUBLE, "cast", inner)),
+            inner ->
+                Expr.call(Type.LONG, "org.apache.pig.builtin.LongAbs", "", Arrays.asList(inner)),
+            Expr::reference);
+    for (UnaryOperator<Expr> nesting : nestings) {
+      Expr deep = Stages.number();
+      while (deep.depth < DEEPEST) {
+        deep = nesting.apply(deep);
+      }
+      Node steps = Node.Step.compute(stages.scan(), Arrays.asList(deep));
+      while (steps.depth() < DEEPEST) {
+        steps = Node.Step.filter(steps, truth);
+      }
+      stages.run(Stages.plan(steps, deep), Stages.AMPLE);
+      stages.run(joins(stages, Node.Strategy.REPLICATED, 1, deep), Stages.SCANT);
+      stages.run(joins(stages, Node.Strategy.REPLICATED, 126, deep), Stages.SCANT);
+      stages.run(joins(stages, Node.Strategy.MERGE, 1, deep), Stages.AMPLE);
+    }
+    return stages;
+  }
+
+  /** Joins, each with some more inputs, for as long as the stage may grow. */
+  private static String joins(Stages stages, Node.Strategy strategy, int more, Expr firstKey) {
+    Node node = stages.scan();
+    Expr key = firstKey;
+    Expr position = Expr.of(Type.LONG, "position");
+    while (node.stage().size() + 2 <= DEEPEST) {
+      List<JoinInput> inputs = new ArrayList<>(Arrays.asList(Stages.input(node, key)));
+      inputs.get(0).position = position;
+      while (inputs.size() <= Math.min(more, DEEPEST - node.stage().size() - 1)) {
+        inputs.add(Stages.input(stages.scan(), Stages.number()));
+      }
+      Node.Join join = new Node.Join(strategy, inputs, 1);
+      node = join;
+      key = key.joined(join, 0);
+      position = position.joined(join, 0);
+    }
+    return Stages.plan(node, key);
+  }
+}

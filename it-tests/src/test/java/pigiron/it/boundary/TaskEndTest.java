@@ -1,0 +1,91 @@
+package pigiron.it.boundary;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+import static pigiron.it.harness.Script.script;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.FutureTask;
+import org.apache.pig.PigServer;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import pigiron.it.harness.Everywhere;
+import pigiron.it.harness.Run;
+import pigiron.it.harness.Script;
+
+/** A task that ends in one of Pig's operators, with a join and a UDF's table open, frees both. */
+@Everywhere
+class TaskEndTest {
+  private final Stages stages;
+  private final long before;
+
+  TaskEndTest(@TempDir Path directory) throws IOException {
+    stages = new Stages(directory, 10);
+    before = stages.heldBytes();
+    Stop.called = new CompletableFuture<>();
+  }
+
+  private static String[] stopping(String in, boolean waits) {
+    return new String[] {
+      "DEFINE j pigiron.ReplicatedJoin('" + in + "/n', 'k:int', 'k');",
+      "a = LOAD '" + in + "/n' USING PigStorage() AS (k:int);",
+      "b = LOAD '" + in + "/n' USING PigStorage() AS (k:int);",
+      "c = JOIN a BY k, b BY k USING 'replicated';",
+      "d = FOREACH c GENERATE FLATTEN(j(a::k)), FLATTEN("
+          + Stop.class.getName()
+          + "("
+          + waits
+          + "));"
+    };
+  }
+
+  private static Script withInput(String... lines) {
+    return script(lines).file("n", "1\n2\n");
+  }
+
+  @Test
+  void whenItFails() throws Exception {
+    String text = String.join("\n", stopping("$in", false));
+    withInput(text, "STORE d INTO '$out';").failsWith("JOIN c: native");
+    assertTrue(Stop.called.isDone());
+    awaitRelease();
+  }
+
+  @Test
+  void whenItIsKilled() throws Exception {
+    CompletableFuture<PigServer> running = new CompletableFuture<>();
+    FutureTask<Long> killer =
+        new FutureTask<>(
+            () -> {
+              Stop.called.get();
+              long held = stages.heldBytes();
+              running.get().getPigContext().getExecutionEngine().kill();
+              return held;
+            });
+    new Thread(killer).start();
+    Run run =
+        withInput("")
+            .then(
+                (server, directory) -> {
+                  running.complete(server);
+                  server.setBatchOn();
+                  server.registerQuery(String.join("\n", stopping(directory + "/in", true)));
+                  server.registerQuery("STORE d INTO '" + directory + "/out';");
+                  server.executeBatch();
+                })
+            .run();
+    assertTrue(Stop.called.isDone(), run::log);
+    assertTrue(killer.get() > before);
+    awaitRelease();
+  }
+
+  /** The task's thread may end a little after its job. */
+  private void awaitRelease() throws IOException, InterruptedException {
+    for (int tries = 0; tries < 600 && stages.heldBytes() > before; tries++) {
+      Thread.sleep(50);
+    }
+    assertEquals(before, stages.heldBytes());
+  }
+}
