@@ -16,6 +16,7 @@
   <!-- Switches the memory kill ON: "enforced" would leave it to cgroups, which are not in use. -->
   <property><name>yarn.nodemanager.resource.memory.enforced</name><value>false</value></property>
   <property><name>yarn.nodemanager.vmem-check-enabled</name><value>false</value></property>
+  <property><name>yarn.nodemanager.container-monitor.interval-ms</name><value>1000</value></property>
 
   <!-- Short waits, for tiny jobs. -->
   <property><name>yarn.resourcemanager.nodemanagers.heartbeat-interval-ms</name><value>100</value></property>

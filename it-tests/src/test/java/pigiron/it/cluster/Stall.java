@@ -1,0 +1,91 @@
+package pigiron.it.cluster;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.File;
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Paths;
+import java.util.Properties;
+import java.util.TreeSet;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
+import org.apache.pig.FilterFunc;
+import org.apache.pig.data.Tuple;
+import org.apache.pig.impl.util.UDFContext;
+import org.apache.pig.tools.pigstats.PigStatusReporter;
+import pigiron.Settings;
+
+/**
+ * Keeps every row. The first task to meet a given value describes itself in a file of properties
+ * and waits to be killed; if nobody does that, it leaves a second file, NAME.gave-up.
+ */
+public final class Stall extends FilterFunc {
+  private static final int PATIENCE_MILLISECONDS = 150_000;
+
+  private final String report;
+  private final Integer value;
+  private boolean isFirstRow = true;
+
+  public Stall(String report, String value) {
+    this.report = report;
+    this.value = Integer.valueOf(value);
+  }
+
+  @Override
+  public Boolean exec(Tuple input) throws IOException {
+    if (isFirstRow) {
+      isFirstRow = false;
+      // Long enough for a report of progress to fall due.
+      pause(500);
+    }
+    // The client may run this on a sample.
+    if (!value.equals(input.get(0)) || System.getenv("CONTAINER_ID") == null) {
+      return true;
+    }
+    Configuration conf = UDFContext.getUDFContext().getJobConf();
+    FileSystem hdfs = FileSystem.get(conf);
+    if (hdfs.exists(new Path(report))) {
+      return true;
+    }
+    try (OutputStream out = hdfs.create(new Path(report + ".draft"))) {
+      describeTask(conf).store(out, null);
+    }
+    hdfs.rename(new Path(report + ".draft"), new Path(report));
+    pause(PATIENCE_MILLISECONDS);
+    hdfs.createNewFile(new Path(report + ".gave-up"));
+    return true;
+  }
+
+  private static void pause(int milliseconds) throws IOException {
+    try {
+      Thread.sleep(milliseconds);
+    } catch (InterruptedException e) {
+      throw new InterruptedIOException("killed");
+    }
+  }
+
+  private static Properties describeTask(Configuration conf) throws IOException {
+    TreeSet<String> files = new TreeSet<>();
+    for (String mapping : Files.readAllLines(Paths.get("/proc/self/maps"), UTF_8)) {
+      files.add(mapping.replaceFirst("^[^/]*", ""));
+    }
+    for (File descriptor : new File("/proc/self/fd").listFiles()) {
+      if (descriptor.isFile()) {
+        files.add(Files.readSymbolicLink(descriptor.toPath()).toString());
+      }
+    }
+    Properties task = new Properties();
+    task.setProperty("container", System.getenv("CONTAINER_ID"));
+    task.setProperty("directory", System.getenv("LOCAL_DIRS"));
+    task.setProperty("files", String.join("\n", files));
+    task.setProperty("progress", Float.toString(PigStatusReporter.getInstance().getProgress()));
+    Configuration byDefault = new Configuration(conf);
+    byDefault.unset("pigiron.memory");
+    task.setProperty("megabytes", Long.toString(Settings.memoryInTask(byDefault, true) >> 20));
+    return task;
+  }
+}
