@@ -45,7 +45,7 @@ impl Cluster {
             spill_directory: std::env::temp_dir(),
             spilled_bytes: 0,
             plan: json,
-            files: Files { loads: loads.collect(), longest_read: one_of(rng, &[200, 5000, 1 << 20]) },
+            files: Files { loads: loads.collect() },
             rng: rng.fork(),
         }
     }
@@ -137,8 +137,6 @@ pub fn assert_same(lines: &[String], root: &Relation, seed: u64) {
 struct Files {
     /// Each file's text, and whether it is searchable.
     loads: Vec<Vec<(Rc<[u8]>, bool)>>,
-    /// Short reads make small batches.
-    longest_read: usize,
 }
 
 impl Host for Files {
@@ -159,7 +157,7 @@ impl Host for Files {
             end: extent.end,
             layout: if *is_searchable { Layout::Plain { len } } else { Layout::Stream },
         };
-        Ok((Box::new(Text(Cursor::new(Rc::clone(text)), self.longest_read)), split))
+        Ok((Box::new(Text(Cursor::new(Rc::clone(text)))), split))
     }
 
     fn compute(&self, routine: i32, _rows: &[u8]) -> io::Result<Vec<u8>> {
@@ -171,12 +169,11 @@ impl Host for Files {
     }
 }
 
-struct Text(Cursor<Rc<[u8]>>, usize);
+struct Text(Cursor<Rc<[u8]>>);
 
 impl Source for Text {
     fn read(&mut self, into: &mut [u8]) -> io::Result<usize> {
-        let len = into.len().min(self.1);
-        self.0.read(&mut into[..len])
+        self.0.read(into)
     }
 
     fn seek(&mut self, offset: u64) -> io::Result<()> {

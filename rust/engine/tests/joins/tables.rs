@@ -16,7 +16,7 @@ pub struct Row {
 #[derive(Clone)]
 pub struct Table {
     pub rows: Vec<Row>,
-    /// Bytes that no plan uses, so that few rows make a file worth searching.
+    /// Bytes that no plan uses, so that few rows make several batches and a file worth searching.
     pub filler: usize,
 }
 
@@ -44,6 +44,7 @@ impl Table {
         let dropped = one_of(rng, &[0.0, 0.0, 0.3, 0.97]);
         table.rows.iter_mut().for_each(|row| row.is_wanted = rng.f64() >= dropped);
         rng.shuffle(&mut table.rows);
+        table.filler = one_of(rng, &[1, 300, 1000]);
         table
     }
 
@@ -55,7 +56,6 @@ impl Table {
         keys.sort();
         let places = self.rows.iter_mut().filter(|row| nulls_first || row.key.is_some());
         places.zip(keys).for_each(|(row, key)| row.key = key);
-        self.filler = one_of(rng, &[1, 300, 1500]);
         self
     }
 

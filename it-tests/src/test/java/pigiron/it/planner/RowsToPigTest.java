@@ -1,0 +1,109 @@
+package pigiron.it.planner;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+import static pigiron.it.joins.Tables.overTables;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import pigiron.it.harness.Everywhere;
+import pigiron.it.harness.Run;
+import pigiron.it.harness.Script;
+
+/** Pig's own operators after a native join, and between two. */
+class RowsToPigTest {
+  /** The lines use the join {@code j}. */
+  private static Script after(String using, String... lines) {
+    List<String> all = new ArrayList<>();
+    all.add(Udfs.DEFINED);
+    all.add("j = JOIN a BY k LEFT, b BY k " + using + ";");
+    all.addAll(Arrays.asList(lines));
+    return overTables(all.toArray(new String[0])).set("pigiron.broadcast", 0).splitSize(250);
+  }
+
+  @Everywhere
+  @ParameterizedTest
+  @ValueSource(strings = {"USING 'replicated'", "PARALLEL 2"})
+  void order(String using) {
+    Run run =
+        after(using, "out = ORDER j BY x DESC, y PARALLEL 2;")
+            .leftToPig("STORE", "come from Pig")
+            .sameAsStock();
+    assertTrue(run.rows("out").get(0).contains("\t60\t"));
+    assertEquals(run.rows("out").size(), run.counter("ROWS_JOINED"));
+  }
+
+  @Everywhere
+  @ParameterizedTest
+  @ValueSource(strings = {"USING 'replicated'", "PARALLEL 2"})
+  void rank(String using) {
+    after(using, "ranked = RANK j;", "out = FOREACH ranked GENERATE $0;")
+        .leftToPig("STORE", "come from Pig")
+        .sameAsStock();
+  }
+
+  @Everywhere
+  @ParameterizedTest
+  @ValueSource(strings = {"USING 'replicated'", "PARALLEL 2"})
+  void limitGetsAllItsRows(String using) {
+    Run run = after(using, "out = LIMIT j 50;").leftToPig("STORE", "come from Pig").succeeds();
+    assertEquals(50, run.rows("out").size());
+  }
+
+  @Test
+  @Everywhere
+  void severalOperatorsShareOneJoin() {
+    after(
+            "PARALLEL 2",
+            "outGrouped = FOREACH (GROUP j BY a::s) GENERATE group, SUM(j.y), COUNT_STAR(j);",
+            "outNested = FOREACH (GROUP j BY a::k) { d = DISTINCT j.x; GENERATE group, COUNT(d);"
+                + " };",
+            "outRanked = RANK j BY x DENSE;",
+            "outCrossed = CROSS j, c;")
+        .set("pig.exec.mapPartAgg", true)
+        .leftToPig("STORE", "come from Pig")
+        .sameAsStock();
+  }
+
+  @Test
+  void whatOnlyPigCanComputeLeavesTheJoinsAroundItInOneJob() {
+    Run run =
+        after(
+                "USING 'replicated'",
+                "e = FOREACH j GENERATE Twice(a::k) AS k, ToDate((long) x * 86400000L) AS day,"
+                    + " TOMAP('y', y) AS m;",
+                "f = FILTER e BY GetDay(day) > 3 AND m#'y' IS NOT NULL;",
+                "out = JOIN f BY k, c BY k USING 'replicated';")
+            .sameAsStock();
+    assertEquals(1, run.jobs().size());
+    assertTrue(run.counter("JVM_VALUES") > 0);
+  }
+
+  @Test
+  void aUsersFunctionSeesEachRowOnce() {
+    overTables(
+            Udfs.DEFINED,
+            "left_ = FOREACH a GENERATE k, Serial(k) AS n;",
+            "right_ = FOREACH b GENERATE k, Serial(k) AS n;",
+            "out = JOIN left_ BY k, right_ BY k USING 'replicated';")
+        .sameAsStock();
+  }
+
+  @Test
+  void dumpWithALimitWorksWhereFetchIsOn() {
+    overTables(
+            "few = LIMIT (FOREACH (FILTER c BY k > 2) GENERATE z) 2;",
+            "DUMP few;",
+            "first = LIMIT c 1;",
+            "DUMP first;",
+            "j = LIMIT (JOIN first BY k, b BY k USING 'replicated') 1;",
+            "DUMP j;")
+        .set("opt.fetch", true)
+        .withoutPlanner()
+        .sameAsStock();
+  }
+}
