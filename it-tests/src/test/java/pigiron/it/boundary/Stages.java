@@ -6,7 +6,6 @@ import static java.util.Collections.singletonList;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.List;
@@ -69,12 +68,14 @@ class Stages implements Host {
     return new PlanWriter().rows(root, singletonList(column));
   }
 
-  /** Joins the file with itself, which gives each row once. */
+  /**
+   * Joins the file with itself, which gives each row once. Wide rows make spills reach the disk.
+   */
   String selfJoin() {
-    Expr key = number();
-    List<JoinInput> inputs = Arrays.asList(input(scan(), number()), input(scan(), key));
-    Node.Join join = new Node.Join(Node.Strategy.REPLICATED, new ArrayList<>(inputs), 1);
-    return plan(join, key.joined(join, 1));
+    Expr ballast = Expr.constant(Type.BYTEARRAY, Json.object("text", new byte[64]));
+    List<JoinInput> inputs = Arrays.asList(input(scan(), number()), input(scan(), number()));
+    Node.Join join = new Node.Join(Node.Strategy.REPLICATED, inputs, 1);
+    return plan(join, ballast.joined(join, 1));
   }
 
   /** A stage that has been offered the whole file. */

@@ -69,7 +69,7 @@ final class Strains {
   }
 
   private static void thousandStages(Path directory) throws IOException {
-    Stages stages = new Stages(directory, 100_000);
+    Stages stages = new Stages(directory, 16_000);
     rounds(stages, 25);
     long held = stages.heldBytes();
     long files = openFiles();
