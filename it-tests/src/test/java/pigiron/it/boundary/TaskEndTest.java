@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.FutureTask;
 import org.apache.pig.PigServer;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import pigiron.it.harness.Everywhere;
@@ -24,6 +25,10 @@ class TaskEndTest {
   TaskEndTest(@TempDir Path directory) throws IOException {
     stages = new Stages(directory, 10);
     before = stages.heldBytes();
+  }
+
+  @BeforeEach
+  void forgetEarlierCalls() {
     Stop.called = new CompletableFuture<>();
   }
 
