@@ -16,6 +16,7 @@ import org.apache.pig.impl.logicalLayer.FrontendException;
 import org.apache.pig.impl.util.Utils;
 import org.apache.pig.newplan.Operator;
 import org.apache.pig.newplan.logical.expression.LogicalExpressionPlan;
+import org.apache.pig.newplan.logical.expression.ScalarExpression;
 import org.apache.pig.newplan.logical.expression.UserFuncExpression;
 import org.apache.pig.newplan.logical.relational.LOCogroup;
 import org.apache.pig.newplan.logical.relational.LOFilter;
@@ -84,7 +85,22 @@ final class Script {
 
   /** The stores of the scalars that an operator uses. */
   List<Operator> scalars(Operator op) {
-    return orEmpty(plan.getSoftLinkPredecessors(op));
+    List<Operator> stores = new ArrayList<>(orEmpty(plan.getSoftLinkPredecessors(op)));
+    // The copies that Pig makes of a filter, to push it above a UNION, have no soft links.
+    if (op instanceof LOFilter) {
+      for (Iterator<Operator> parts = ((LOFilter) op).getFilterPlan().getOperators();
+          parts.hasNext(); ) {
+        Operator part = parts.next();
+        Operator store =
+            part instanceof ScalarExpression
+                ? ((ScalarExpression) part).getImplicitReferencedOperator()
+                : null;
+        if (store != null && !stores.contains(store)) {
+          stores.add(store);
+        }
+      }
+    }
+    return stores;
   }
 
   private static List<Operator> orEmpty(@Nullable List<Operator> operators) {
