@@ -123,7 +123,8 @@ class ShuffleJoinTest {
   @Test
   void aSelectiveSmallSideCutsTheLargeOneBeforeTheShuffle() {
     Run run =
-        overTables("few = FILTER b BY k % 50 == 0;", "out = JOIN a BY k RIGHT, few BY k PARALLEL 2;")
+        overTables(
+                "few = FILTER b BY k % 50 == 0;", "out = JOIN a BY k RIGHT, few BY k PARALLEL 2;")
             .file("a", rows(10_000, i -> i % 900 + "\tlarge\t" + i))
             .file("b", rows(1000, i -> i + "\tsmall\t1"))
             .joinedBy("out", "shuffle")

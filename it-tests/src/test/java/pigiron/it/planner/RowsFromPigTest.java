@@ -104,8 +104,8 @@ class RowsFromPigTest {
             "q = ORDER p BY k;",
             "outByDate = JOIN p BY d, q BY d PARALLEL 2;",
             "byNumbers = JOIN q BY (n, i), p BY (n, i);",
-            "outUsed = FOREACH byNumbers GENERATE GetYear(q::d), p::n * q::n, p::m#'e', SIZE(q::g),"
-                + " p::t.w;")
+            "outUsed = FOREACH byNumbers GENERATE GetYear(q::d) AS year, p::n * q::n, p::m#'e',"
+                + " SIZE(q::g) AS n, p::t.w;")
         .file(
             "rich",
             rows(
@@ -116,6 +116,7 @@ class RowsFromPigTest {
                                 + "\t(a,b)",
                             i, i % 3))
                 + "8\t\t\t\t\t\t\n")
+        .leftToPig("STORE outUsed", "come from Pig")
         .sameAsStock();
   }
 

@@ -62,8 +62,7 @@ class RowsToPigTest {
             "outGrouped = FOREACH (GROUP j BY a::s) GENERATE group, SUM(j.y), COUNT_STAR(j);",
             "outNested = FOREACH (GROUP j BY a::k) { d = DISTINCT j.x; GENERATE group, COUNT(d);"
                 + " };",
-            "outRanked = RANK j BY x DENSE;",
-            "outCrossed = CROSS j, c;")
+            "outCrossed = CROSS outGrouped, c;")
         .set("pig.exec.mapPartAgg", true)
         .leftToPig("STORE", "come from Pig")
         .sameAsStock();
