@@ -6,7 +6,7 @@ import platform
 import sys
 from pathlib import Path
 
-from bench import ROOT, chart, workloads
+from bench import ROOT, chart, cluster, workloads
 from bench.compare import Comparison
 from bench.data import Data
 from bench.report import Report
@@ -20,7 +20,7 @@ def parse_arguments() -> argparse.Namespace:
     add = parser.add_argument
     add("scripts", nargs="*", help="names of scripts or suites, or paths (default: bench/scripts)")
     add("--scale", type=float, default=1, help="TPC-H scale; 1 is 6 million rows (default: 1)")
-    add("--engine", choices=["local", "tez_local"], default="local")
+    add("--engine", choices=["local", "tez_local", *cluster.ENGINES], default="local")
     add("--repeats", type=int, default=1, help="runs of each script; the median is reported")
     add("-D", dest="properties", action="append", default=[], metavar="NAME=VALUE", help="for Pig")
     add("--only", choices=["ours", "stock"], help="ours is checked against stock's last rows")
@@ -38,10 +38,13 @@ def main() -> int:
         os.environ["PIGIRON_JAR"] = os.path.abspath(os.environ["PIGIRON_JAR"])
     results_directory = arguments.results.resolve()
     data = Data(arguments.data.resolve() / f"scale-{arguments.scale:g}", arguments.scale)
-    runner = Runner(data, results_directory, arguments.engine, arguments.properties)
+    on_cluster = arguments.engine in cluster.ENGINES
+    kind = cluster.ClusterRunner if on_cluster else Runner
+    runner = kind(data, results_directory, arguments.engine, arguments.properties)
     comparison = Comparison(runner, arguments.only, arguments.repeats)
 
     start, *others = workloads.select(arguments.scripts)
+    others = [workload for workload in others if workload.is_pig or not on_cluster]
     results = [comparison.run(start)]
     if not results[0].ok:
         return 1
@@ -50,7 +53,8 @@ def main() -> int:
     report = Report(results, results[0].sides["stock"].wall_seconds)
     setting = " ".join([f"TPC-H scale {arguments.scale:g}, {runner.engine}", *runner.properties])
     machine = f"{os.cpu_count()} cores, {platform.system()} {platform.machine()}"
-    table = f"{setting}; {machine}; median of {arguments.repeats}\n\n{report.markdown()}"
+    figures = cluster.markdown(results) if on_cluster else report.markdown()
+    table = f"{setting}; {machine}; median of {arguments.repeats}\n\n{figures}"
     (results_directory / "results.md").write_text(table, "utf-8")
     if picture := chart.svg(report, f"Seconds after Pig's start ({setting}; {machine})"):
         (results_directory / "results.svg").write_text(picture, "utf-8")

@@ -50,7 +50,8 @@ class Comparison:
             sides["stock"] = self.runner.stock
         if self.only != "stock":
             sides["ours"] = self.runner.ours
-        if self.only is None and workload.sql.exists() and importlib.util.find_spec("duckdb"):
+        has_sql = workload.sql.exists() and self.runner.engine.endswith("local")
+        if self.only is None and has_sql and importlib.util.find_spec("duckdb"):
             sides["duckdb"] = self.runner.duckdb
         return sides
 

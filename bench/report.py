@@ -15,6 +15,12 @@ HEADER = [
 ]
 
 
+def markdown_table(rows: list[list[str]]) -> list[str]:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    rows = [rows[0], ["-" * width for width in widths], *rows[1:]]
+    return ["| " + " | ".join(map(str.ljust, row, widths)) + " |" for row in rows]
+
+
 class Report:
     def __init__(self, results: list[Result], start_seconds: float) -> None:
         self.results = results
@@ -33,10 +39,7 @@ class Report:
         return self.seconds(result, "stock") / self.seconds(result, "ours")
 
     def markdown(self) -> str:
-        rows = [HEADER, *map(self.row, self.results)]
-        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-        rows.insert(1, ["-" * width for width in widths])
-        lines = ["| " + " | ".join(map(str.ljust, row, widths)) + " |" for row in rows]
+        lines = markdown_table([HEADER, *map(self.row, self.results)])
         note = f"Pig's times are wall times less stock's `start` ({self.start_seconds:.2f} s)."
         return "\n".join([*lines, "", note, *self.means()]) + "\n"
 

@@ -27,6 +27,8 @@ class Measurement:
     checksum: int
     left_to_pig: int
     """How many LOAD, JOIN and STORE statements the planner did not take."""
+    tasks: int = 0
+    """Known on a cluster only."""
 
 
 class RunFailed(Exception):
@@ -70,6 +72,9 @@ class Runner:
             command += ["-p", f"{name}={value}"]
         return [*command, "-x", self.engine, str(file)]
 
+    def fetch_output(self) -> None:
+        """A local run has written it here already."""
+
     def measure(self, command: list[str], name: str, environment: dict[str, str]) -> Measurement:
         logs = self.results / "logs"
         logs.mkdir(parents=True, exist_ok=True)
@@ -85,6 +90,7 @@ class Runner:
         process.returncode = os.waitstatus_to_exitcode(status)
         if process.returncode != 0:
             raise RunFailed(f"{name} failed; see {log}")
+        self.fetch_output()
         rows, checksum = digest(self.output)
         shutil.rmtree(self.output)
         return Measurement(
