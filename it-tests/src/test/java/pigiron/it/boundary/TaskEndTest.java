@@ -13,6 +13,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import pigiron.it.harness.Everywhere;
+import pigiron.it.harness.Platform;
 import pigiron.it.harness.Run;
 import pigiron.it.harness.Script;
 
@@ -61,12 +62,17 @@ class TaskEndTest {
   @Test
   void whenItIsKilled() throws Exception {
     CompletableFuture<PigServer> running = new CompletableFuture<>();
+    CompletableFuture<Thread> client = new CompletableFuture<>();
     FutureTask<Long> killer =
         new FutureTask<>(
             () -> {
               Stop.called.get();
               long held = stages.heldBytes();
               running.get().getPigContext().getExecutionEngine().kill();
+              if (Platform.isTez()) {
+                // Pig would wait for ever on the session that it has just stopped.
+                client.get().interrupt();
+              }
               return held;
             });
     new Thread(killer).start();
@@ -75,6 +81,7 @@ class TaskEndTest {
             .then(
                 (server, directory) -> {
                   running.complete(server);
+                  client.complete(Thread.currentThread());
                   server.setBatchOn();
                   server.registerQuery(String.join("\n", stopping(directory + "/in", true)));
                   server.registerQuery("STORE d INTO '" + directory + "/out';");
