@@ -23,22 +23,23 @@ public final class Hook {
       "PigStorage was used before the jar was registered. Put REGISTER first";
 
   private static final ThreadLocal<String> SAID = new ThreadLocal<>();
-  private static volatile boolean hasSeenScript;
+  private static volatile boolean hasBeenParsed;
 
   private Hook() {}
 
   /** Does nothing in a task, or if the planner is already in. */
   public static void install() {
+    // Pig caches classes by thread, so the one that submits jobs finds ours even if late.
+    if (!hasBeenParsed && isParsing()) {
+      hasBeenParsed = true;
+    } else if (!hasBeenParsed && Thread.currentThread().getName().equals("JobControl")) {
+      sayOnce(REGISTERED_LATE);
+    }
     ScriptState script = ScriptState.get();
     PigContext context = script == null ? null : script.getPigContext();
     if (context == null || !UDFContext.getUDFContext().isFrontend()) {
-      // Pig caches classes by thread, so the one that submits jobs finds ours even if late.
-      if (!hasSeenScript && Thread.currentThread().getName().equals("JobControl")) {
-        sayOnce(REGISTERED_LATE);
-      }
       return;
     }
-    hasSeenScript = true;
     if (!isCurrent(context)) {
       if (isParsing()) {
         sayOnce("this is a thread's second PigServer. Use a new thread, or call ScriptState.start");
