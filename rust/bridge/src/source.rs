@@ -52,7 +52,8 @@ impl JavaSource {
         call_java(|env| {
             let reason = env.new_string(error.to_string())?;
             let args = [JValue::Object(&reason)];
-            env.call_method(&self.0, jni_str!("nativeReadFailed"), jni_sig!("(Ljava/lang/String;)V"), &args)?.v()
+            env.call_method(&self.0, jni_str!("nativeReadFailed"), jni_sig!("(Ljava/lang/String;)V"), &args)?
+                .v()
         })
     }
 }
