@@ -20,10 +20,10 @@ import org.apache.hadoop.mapreduce.lib.input.FileSplit;
 import pigiron.bridge.Count;
 import pigiron.bridge.ParsedDialect;
 import pigiron.io.FileSource;
-import pigiron.io.ScanningReader;
-import pigiron.io.SplitScanner;
 import pigiron.plan.Dialect;
 import pigiron.plan.Json;
+import pigiron.records.ScanningReader;
+import pigiron.records.SplitScanner;
 import pigiron.rows.RowReader;
 
 /**

@@ -10,7 +10,7 @@ import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.security.UserGroupInformation;
-import pigiron.Settings;
+import pigiron.settings.Settings;
 
 /**
  * Decides whether Rust may read a file from HDFS by itself: only where that is known to give the

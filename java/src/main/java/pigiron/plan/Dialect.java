@@ -6,7 +6,7 @@ import java.io.Serializable;
 import java.util.Locale;
 import org.apache.hadoop.conf.Configuration;
 import org.jspecify.annotations.Nullable;
-import pigiron.Settings;
+import pigiron.settings.Settings;
 
 /** A storage's arguments as the user gave them. */
 public final class Dialect implements Serializable {

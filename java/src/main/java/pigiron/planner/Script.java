@@ -30,7 +30,7 @@ import org.apache.pig.newplan.logical.relational.LOUnion;
 import org.apache.pig.newplan.logical.relational.LogicalPlan;
 import org.apache.pig.newplan.logical.relational.LogicalRelationalOperator;
 import org.jspecify.annotations.Nullable;
-import pigiron.Settings;
+import pigiron.settings.Settings;
 
 /** A logical plan, its settings, and questions about its shape. */
 final class Script {

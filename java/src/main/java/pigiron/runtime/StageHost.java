@@ -14,13 +14,13 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.apache.pig.tools.pigstats.PigStatusReporter;
 import org.jspecify.annotations.Nullable;
-import pigiron.Settings;
 import pigiron.bridge.Host;
 import pigiron.bridge.Stage;
 import pigiron.io.FileSource;
 import pigiron.plan.Json;
 import pigiron.rows.Form;
 import pigiron.rows.Routine;
+import pigiron.settings.Settings;
 
 /** Gives a stage its files and computes its routines. */
 public final class StageHost implements Host {

@@ -15,9 +15,9 @@ import org.apache.hadoop.util.ReflectionUtils;
 import org.apache.pig.backend.hadoop.executionengine.mapReduceLayer.PigTextOutputFormat;
 import org.apache.pig.data.Tuple;
 import org.jspecify.annotations.Nullable;
-import pigiron.Settings;
 import pigiron.runtime.TaskCounters;
 import pigiron.runtime.TextBlock;
+import pigiron.settings.Settings;
 
 /** Writes the files that stock would, from blocks of text or from Pig's tuples. */
 @SuppressWarnings("rawtypes")

@@ -17,7 +17,7 @@ import org.apache.pig.FilterFunc;
 import org.apache.pig.data.Tuple;
 import org.apache.pig.impl.util.UDFContext;
 import org.apache.pig.tools.pigstats.PigStatusReporter;
-import pigiron.Settings;
+import pigiron.settings.Settings;
 
 /**
  * Keeps every row. The first task to meet a given value describes itself in a file of properties

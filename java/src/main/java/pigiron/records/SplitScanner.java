@@ -1,4 +1,4 @@
-package pigiron.io;
+package pigiron.records;
 
 import java.io.Closeable;
 import java.io.IOException;
@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 import pigiron.bridge.Count;
 import pigiron.bridge.Host;
 import pigiron.bridge.Stage;
+import pigiron.io.FileSource;
 import pigiron.plan.Expr;
 import pigiron.plan.Node;
 import pigiron.plan.PlanWriter;

@@ -1,4 +1,4 @@
-package pigiron.io;
+package pigiron.records;
 
 import java.io.IOException;
 import java.util.Objects;

@@ -1,4 +1,4 @@
-package pigiron;
+package pigiron.settings;
 
 import java.lang.management.ManagementFactory;
 import java.util.Locale;
