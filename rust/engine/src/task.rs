@@ -34,7 +34,7 @@ pub enum Input {
     End,
 }
 
-/// In the order of `pigiron.bridge.Count`. The rows read from each LOAD follow.
+/// In the order of `pigiron.settings.Count`. The rows read from each LOAD follow.
 #[derive(Clone, Copy, Debug)]
 pub enum Count {
     RowsRead,

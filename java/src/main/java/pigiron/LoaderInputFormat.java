@@ -17,7 +17,6 @@ import org.apache.hadoop.mapreduce.RecordReader;
 import org.apache.hadoop.mapreduce.TaskAttemptContext;
 import org.apache.hadoop.mapreduce.lib.input.FileInputFormat;
 import org.apache.hadoop.mapreduce.lib.input.FileSplit;
-import pigiron.bridge.Count;
 import pigiron.bridge.ParsedDialect;
 import pigiron.io.FileSource;
 import pigiron.plan.Dialect;
@@ -25,6 +24,7 @@ import pigiron.plan.Json;
 import pigiron.records.ScanningReader;
 import pigiron.records.SplitScanner;
 import pigiron.rows.RowReader;
+import pigiron.settings.Count;
 
 /**
  * Reads records that end in any delimiter, by default ctrl-B, as (offset, record). It works in

@@ -4,9 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.Closeable;
 import java.io.IOException;
-import java.util.Arrays;
+import java.util.EnumSet;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
+import pigiron.settings.Count;
 
 /**
  * A running native stage. Offer it one piece of input, then poll until it returns null. It owns its
@@ -14,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Stage implements Closeable {
   private static final Count[] COUNTS =
-      Arrays.copyOfRange(Count.values(), Count.ROWS_READ.ordinal(), Count.values().length);
+      EnumSet.range(Count.ROWS_READ, Count.BYTES_SAMPLED).toArray(new Count[0]);
 
   private final long handle;
   private final int[] rows = new int[1];

@@ -20,9 +20,8 @@ import org.apache.hadoop.io.compress.CompressionCodecFactory;
 import org.apache.hadoop.io.compress.Decompressor;
 import org.apache.hadoop.io.compress.SplitCompressionInputStream;
 import org.apache.hadoop.io.compress.SplittableCompressionCodec;
-import org.apache.hadoop.io.compress.SplittableCompressionCodec.READ_MODE;
 import org.jspecify.annotations.Nullable;
-import pigiron.bridge.Count;
+import pigiron.settings.Count;
 
 /**
  * The uncompressed bytes of one split of a file, for the native reader: Java's half of the {@code

@@ -75,7 +75,7 @@ final class Expressions {
   }
 
   private final Relation input;
-  private final Map<PhysicalOperator, Form> forms = new IdentityHashMap<>();
+  private final IdentityHashMap<PhysicalOperator, Form> forms = new IdentityHashMap<>();
 
   Expressions(Relation input) {
     this.input = input;

@@ -1,6 +1,5 @@
 package pigiron.planner;
 
-import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.pig.newplan.Operator;
 import org.jspecify.annotations.Nullable;
@@ -18,7 +17,8 @@ final class InputEstimate {
   private final Script script;
   private final Sizes sizes;
   private final @Nullable JoinInput reread;
-  private @Nullable Optional<Sample> sample;
+  private boolean isSampled;
+  private @Nullable Sample sample;
 
   InputEstimate(Script script, Sizes sizes, Operator op, @Nullable JoinInput reread) {
     this.script = script;
@@ -72,9 +72,10 @@ final class InputEstimate {
 
   /** Null if it cannot be sampled. */
   @Nullable Sample sample() {
-    if (sample == null) {
-      sample = reread != null && isOnDisk() ? Sample.draw(reread, script.conf) : Optional.empty();
+    if (!isSampled && reread != null && isOnDisk()) {
+      isSampled = true;
+      sample = Sample.draw(reread, script.conf).orElse(null);
     }
-    return sample.orElse(null);
+    return sample;
   }
 }

@@ -6,7 +6,6 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Collectors;
 import org.apache.pig.backend.hadoop.executionengine.physicalLayer.plans.PhysicalPlan;
@@ -31,7 +30,7 @@ final class Joins {
   private final Script script;
   private final Translator translator;
   private final Sizes sizes;
-  private final Map<LOJoin, JoinChoice> choices = new IdentityHashMap<>();
+  private final IdentityHashMap<LOJoin, JoinChoice> choices = new IdentityHashMap<>();
 
   Joins(Script script, Translator translator) {
     this.script = script;

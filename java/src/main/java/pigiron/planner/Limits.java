@@ -22,7 +22,7 @@ import pigiron.runtime.Sparse;
  * A filter that passes everything hides those from it.
  */
 final class Limits extends PhyPlanVisitor {
-  private final Map<POLimit, PhysicalPlan> limits = new IdentityHashMap<>();
+  private final IdentityHashMap<POLimit, PhysicalPlan> limits = new IdentityHashMap<>();
   private boolean callsJoinFunction;
 
   private Limits(PhysicalPlan plan) {

@@ -3,7 +3,6 @@ package pigiron.planner;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
 import org.apache.pig.impl.logicalLayer.FrontendException;
@@ -18,8 +17,8 @@ final class Report {
   static final Log LOG = LogFactory.getLog("pigiron");
 
   private final Script script;
-  private final Map<Operator, String> strategies = new IdentityHashMap<>();
-  private final Map<Operator, String> reasons = new IdentityHashMap<>();
+  private final IdentityHashMap<Operator, String> strategies = new IdentityHashMap<>();
+  private final IdentityHashMap<Operator, String> reasons = new IdentityHashMap<>();
 
   Report(Script script) {
     this.script = script;

@@ -9,7 +9,6 @@ import java.util.Objects;
 import java.util.Optional;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.pig.data.Tuple;
-import pigiron.bridge.Count;
 import pigiron.bridge.Stage;
 import pigiron.plan.JoinInput;
 import pigiron.plan.PlanWriter;
@@ -20,6 +19,7 @@ import pigiron.rows.RowReader;
 import pigiron.runtime.Load;
 import pigiron.runtime.StageHost;
 import pigiron.runtime.StageSpec;
+import pigiron.settings.Count;
 
 /** A join's input as seen, on the client, through small windows spread over its files. */
 final class Sample {

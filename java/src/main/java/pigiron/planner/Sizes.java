@@ -2,7 +2,6 @@ package pigiron.planner;
 
 import java.io.IOException;
 import java.util.IdentityHashMap;
-import java.util.Map;
 import java.util.OptionalLong;
 import org.apache.pig.newplan.Operator;
 import org.apache.pig.newplan.logical.relational.LOLoad;
@@ -12,7 +11,7 @@ import pigiron.runtime.Load;
 /** The sizes of the files that operators are computed from. */
 final class Sizes {
   private final Script script;
-  private final Map<Operator, OptionalLong> loads = new IdentityHashMap<>();
+  private final IdentityHashMap<Operator, OptionalLong> loads = new IdentityHashMap<>();
 
   Sizes(Script script) {
     this.script = script;

@@ -50,7 +50,7 @@ final class Translator extends LogToPhyTranslationVisitor {
   private final Report report;
   private final Joins joins;
   private final Wiring wiring;
-  private final Map<Operator, Optional<Relation>> relations = new IdentityHashMap<>();
+  private final IdentityHashMap<Operator, Optional<Relation>> relations = new IdentityHashMap<>();
 
   Translator(Script script, Report report) throws FrontendException {
     super(script.plan);

@@ -8,7 +8,6 @@ import java.util.function.BiConsumer;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.mapreduce.lib.input.FileSplit;
 import org.jspecify.annotations.Nullable;
-import pigiron.bridge.Count;
 import pigiron.bridge.Host;
 import pigiron.bridge.Stage;
 import pigiron.io.FileSource;
@@ -17,6 +16,7 @@ import pigiron.plan.Node;
 import pigiron.plan.PlanWriter;
 import pigiron.plan.Type;
 import pigiron.rows.RowReader;
+import pigiron.settings.Count;
 
 /** Reads one split through the engine, with one value for each record. It needs nothing of Pig. */
 public final class SplitScanner implements Closeable {

@@ -15,13 +15,13 @@ import org.jspecify.annotations.Nullable;
 public final class Announcer extends Pump {
   private static final long serialVersionUID = 1L;
 
-  private final int inputs;
+  private final int replicated;
   private transient int announced;
   private transient @Nullable Tuple waiting;
 
-  public Announcer(OperatorKey key, int inputs) {
+  public Announcer(OperatorKey key, int replicated) {
     super(key);
-    this.inputs = inputs;
+    this.replicated = replicated;
     declare(Collections.emptyList(), Collections.emptyList());
   }
 
@@ -35,7 +35,7 @@ public final class Announcer extends Pump {
 
   @Override
   @Nullable Tuple next() {
-    if (announced < inputs) {
+    if (announced < replicated) {
       return TupleFactory.getInstance().newTuple(Arrays.asList((long) announced++, null));
     }
     Tuple input = waiting;
@@ -45,7 +45,7 @@ public final class Announcer extends Pump {
 
   @Override
   Pump copy() {
-    return new Announcer(newKey(), inputs);
+    return new Announcer(newKey(), replicated);
   }
 
   @Override

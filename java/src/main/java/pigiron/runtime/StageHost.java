@@ -120,6 +120,7 @@ public final class StageHost implements Host {
   }
 
   @Override
+  @SuppressWarnings("EnumOrdinal") // The engine numbers its types in the same order.
   public byte[] compute(int id, byte[] rows) throws IOException {
     Routine routine = routines.get(id);
     if (routine == null) {

@@ -8,7 +8,7 @@ import org.apache.hadoop.mapreduce.TaskAttemptContext;
 import org.apache.pig.PigWarning;
 import org.apache.pig.backend.hadoop.executionengine.mapReduceLayer.PigHadoopLogger;
 import org.apache.pig.tools.pigstats.PigStatusReporter;
-import pigiron.bridge.Count;
+import pigiron.settings.Count;
 
 /** Adds a stage's counts to the task's counters and to Pig's warnings. */
 public final class TaskCounters {

@@ -8,7 +8,6 @@ import java.util.List;
 import java.util.function.BiConsumer;
 import org.apache.pig.data.Tuple;
 import org.jspecify.annotations.Nullable;
-import pigiron.bridge.Count;
 import pigiron.bridge.Host;
 import pigiron.bridge.Stage;
 import pigiron.plan.Dialect;
@@ -18,6 +17,7 @@ import pigiron.plan.PlanWriter;
 import pigiron.plan.Type;
 import pigiron.rows.Form;
 import pigiron.rows.RowWriter;
+import pigiron.settings.Count;
 
 /** Stores Pig's tuples in a dialect that only Rust can quote, escape and check. */
 final class TupleFormatter implements Closeable {

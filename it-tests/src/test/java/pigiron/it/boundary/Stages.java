@@ -13,7 +13,6 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.hadoop.conf.Configuration;
-import pigiron.bridge.Count;
 import pigiron.bridge.Host;
 import pigiron.bridge.Stage;
 import pigiron.io.FileSource;
@@ -24,6 +23,7 @@ import pigiron.plan.Json;
 import pigiron.plan.Node;
 import pigiron.plan.PlanWriter;
 import pigiron.plan.Type;
+import pigiron.settings.Count;
 
 /** Stages without Pig, in which every LOAD is the same file of ascending numbers. */
 class Stages implements Host {

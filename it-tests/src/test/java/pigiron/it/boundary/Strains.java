@@ -16,7 +16,6 @@ import java.util.List;
 import java.util.concurrent.FutureTask;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
-import pigiron.bridge.Count;
 import pigiron.bridge.Stage;
 import pigiron.it.harness.Run;
 import pigiron.plan.Expr;
@@ -24,6 +23,7 @@ import pigiron.plan.JoinInput;
 import pigiron.plan.Json;
 import pigiron.plan.Node;
 import pigiron.plan.Type;
+import pigiron.settings.Count;
 
 /** What {@link OwnJvmTest} runs: each needs options of its own, or would take the JVM with it. */
 final class Strains {

@@ -116,7 +116,7 @@ class HdfsReaderTest {
     FileSplit split = whole(file);
     PrivilegedExceptionAction<List<String>> reading = () -> read(new LoaderInputFormat(), split);
     UserGroupInformation guest = UserGroupInformation.createRemoteUser("guest");
-    String message = assertThrows(IOException.class, () -> guest.doAs(reading)).getMessage();
+    String message = assertThrows(IOException.class, () -> guest.doAs(reading)).toString();
     assertTrue(message.contains("Permission denied: user=guest"), message);
     assertEquals(0, counter("HDFS_NATIVE_BYTES"));
   }

@@ -20,7 +20,8 @@ final class Rows {
 
   private static final String[] AWKWARD_TEXT =
       split(
-          "a;b;ab;A;B;a;b;1;_; ; ;\t;.;-;\";\\;$;~;`;=;\u0001;é;É;ß;ẞ;İ;ı;i;I;ſ;K;k;Σ;ς;σ;µ;ÿ;ǆ;ა;Ж;日;😀;𐐀;"
+          "a;b;ab;A;B;a;b;1;_; ; ;"
+              + "\t;.;-;\";\\;$;~;`;=;\u0001;é;É;ß;ẞ;İ;ı;i;I;ſ;K;k;Σ;ς;σ;µ;ÿ;ǆ;ა;Ж;日;😀;𐐀;"
               + "𐐨;ﬁ;\uE000;\uFFFD;\u0085;\u2028;\u00A0;\u0301");
 
   private static final String[] INTS = split("0;1;-1;2;-2;2147483647;-2147483648;65536;16777217");
@@ -59,7 +60,7 @@ final class Rows {
   private String row() {
     return String.join(
         ";",
-        two(() -> integer(INTS, (int) dice.bits())),
+        two(() -> integer(INTS, dice.bits() >> 32)),
         two(() -> integer(LONGS, dice.bits())),
         two(() -> real(Float.toString(Float.intBitsToFloat((int) dice.bits())))),
         two(() -> real(Double.toString(Double.longBitsToDouble(dice.bits())))),
@@ -95,7 +96,7 @@ final class Rows {
   }
 
   private String numeral() {
-    String whole = integer(LONGS, (int) dice.bits());
+    String whole = integer(LONGS, dice.bits() >> 32);
     return awkward ? dice.pick(whole, real(whole + ".5"), dice.pick(NEARLY_NUMBERS)) : whole;
   }
 

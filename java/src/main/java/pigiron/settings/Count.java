@@ -1,4 +1,4 @@
-package pigiron.bridge;
+package pigiron.settings;
 
 /** What a stage counts: first what Java counts for it, then from ROWS_READ the engine's list. */
 public enum Count {
