@@ -6,6 +6,7 @@ import java.io.File;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.io.OutputStream;
+import java.lang.reflect.Field;
 import java.nio.file.Files;
 import java.nio.file.Paths;
 import java.util.Properties;
@@ -13,10 +14,12 @@ import java.util.TreeSet;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.mapreduce.TaskAttemptContext;
 import org.apache.pig.FilterFunc;
+import org.apache.pig.backend.hadoop.executionengine.mapReduceLayer.ProgressableReporter;
+import org.apache.pig.backend.hadoop.executionengine.physicalLayer.PhysicalOperator;
 import org.apache.pig.data.Tuple;
 import org.apache.pig.impl.util.UDFContext;
-import org.apache.pig.tools.pigstats.PigStatusReporter;
 import pigiron.settings.Settings;
 
 /**
@@ -68,6 +71,22 @@ public final class Stall extends FilterFunc {
     }
   }
 
+  /** As MapReduce sees it; 0 on Tez. Pig's own reporter always answers 0. */
+  private static float taskProgress() throws IOException {
+    Object reporter = PhysicalOperator.getReporter();
+    if (!(reporter instanceof ProgressableReporter)) {
+      return 0;
+    }
+    try {
+      Field field = ProgressableReporter.class.getDeclaredField("rep");
+      field.setAccessible(true);
+      Object task = field.get(reporter);
+      return task == null ? 0 : ((TaskAttemptContext) task).getProgress();
+    } catch (ReflectiveOperationException e) {
+      throw new IOException(e);
+    }
+  }
+
   private static Properties describeTask(Configuration conf) throws IOException {
     TreeSet<String> files = new TreeSet<>();
     for (String mapping : Files.readAllLines(Paths.get("/proc/self/maps"), UTF_8)) {
@@ -82,7 +101,7 @@ public final class Stall extends FilterFunc {
     task.setProperty("container", System.getenv("CONTAINER_ID"));
     task.setProperty("directory", System.getenv("LOCAL_DIRS"));
     task.setProperty("files", String.join("\n", files));
-    task.setProperty("progress", Float.toString(PigStatusReporter.getInstance().getProgress()));
+    task.setProperty("progress", Float.toString(taskProgress()));
     Configuration byDefault = new Configuration(conf);
     byDefault.unset("pigiron.memory");
     task.setProperty("megabytes", Long.toString(Settings.memoryInTask(byDefault, true) >> 20));
