@@ -188,7 +188,8 @@ public final class FileSource implements Closeable {
     }
     SplitCompressionInputStream blocks =
         ((SplittableCompressionCodec) codec)
-            .createInputStream(file, decompressor, offset, end, READ_MODE.BYBLOCK);
+            .createInputStream(
+                file, decompressor, offset, end, SplittableCompressionCodec.READ_MODE.BYBLOCK);
     // A block belongs to the split in which its marker starts. The stream reports that place now,
     // and that place plus one for each later block. Hadoop 2 would give this first block to two
     // splits if it starts just where this one ends.
