@@ -20,7 +20,6 @@ import org.apache.hadoop.io.compress.CompressionCodecFactory;
 import org.apache.hadoop.io.compress.Decompressor;
 import org.apache.hadoop.io.compress.SplitCompressionInputStream;
 import org.apache.hadoop.io.compress.SplittableCompressionCodec;
-import org.apache.hadoop.io.compress.SplittableCompressionCodec.READ_MODE;
 import org.jspecify.annotations.Nullable;
 import pigiron.settings.Count;
 
