@@ -28,6 +28,9 @@ ALIKE_TASKS = [
 
 
 class ClusterRunner(Runner):
+    # A job takes long to start here, and the CPU time of its task varies little.
+    start_repeats = 1
+
     def stock(self, workload: Workload) -> Measurement:
         return self.on_cluster(workload, workload.stock_file, "stock", [])
 

@@ -9,8 +9,6 @@ from pathlib import Path
 from bench.runner import Measurement, RunFailed, Runner
 from bench.workloads import START, Workload
 
-START_REPEATS = 5
-
 
 @dataclass
 class Result:
@@ -59,7 +57,8 @@ class Comparison:
         """The sides alternate, so that a change in the machine's load falls on all of them."""
         runs: dict[str, list[Measurement]] = {}
         # Every other figure is less START's, so it is worth more runs.
-        for _ in range(max(self.repeats, START_REPEATS) if workload == START else self.repeats):
+        start_repeats = max(self.repeats, self.runner.start_repeats)
+        for _ in range(start_repeats if workload == START else self.repeats):
             for side, run in self.sides(workload).items():
                 print(f"{workload.name:24} {side:7}", end="", flush=True)
                 measurement = run(workload)

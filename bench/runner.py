@@ -10,6 +10,7 @@ import zlib
 from dataclasses import dataclass
 from pathlib import Path
 from string import Template
+from typing import ClassVar
 
 from bench import ROOT
 from bench.data import Data
@@ -41,6 +42,7 @@ class Runner:
     results: Path
     engine: str
     properties: list[str]
+    start_repeats: ClassVar[int] = 5
 
     @property
     def output(self) -> Path:
