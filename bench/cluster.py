@@ -83,15 +83,14 @@ def markdown(results: list[Result]) -> str:
 
     def row(result: Result) -> list[str]:
         runs = [result.sides.get(side) for side in ("stock", "ours")]
-        net = [run and run.cpu_seconds - run.tasks * empty_task for run in runs]
+        net = [run.cpu_seconds - run.tasks * empty_task if run else None for run in runs]
         stock, ours = net
-        has_share = stock and ours is not None and result.workload != START
         return [
             result.workload.name,
             " / ".join(f"{run.tasks}" if run else "-" for run in runs),
             " / ".join(f"{run.cpu_seconds:.1f}" if run else "-" for run in runs),
             " / ".join("-" if seconds is None else f"{seconds:.1f}" for seconds in net),
-            f"{ours / stock:.0%}" if has_share else "",
+            f"{ours / stock:.0%}" if stock and ours and result.workload != START else "",
             " / ".join(f"{run.wall_seconds:.1f}" if run else "-" for run in runs),
             result.verdict,
         ]
