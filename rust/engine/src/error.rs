@@ -18,7 +18,7 @@ pub enum Error {
     Spill { directory: PathBuf, cause: io::Error },
     #[error(
         "the {side} input of the merge join, {alias}, is not sorted: key {key} at {place} comes after key \
-         {previous}. ORDER it by the join key and store it first, or drop USING 'merge'"
+         {previous}. ORDER it by the join key and store it first, or use a plain JOIN"
     )]
     Disorder { side: &'static str, alias: String, place: String, key: String, previous: String },
     #[error(

@@ -90,6 +90,16 @@ final class JoinChoice {
   }
 
   String describe() {
+    if (strategy == Node.Strategy.SHUFFLE && Joins.isMerge(op)) {
+      return "shuffle, as a merge needs both inputs straight from stored text, and simple keys";
+    } else if (strategy == Node.Strategy.SHUFFLE
+        && op.getJoinType() == LOJoin.JOINTYPE.REPLICATED) {
+      return "shuffle, as the small side is far over pigiron.memory";
+    }
+    return how();
+  }
+
+  private String how() {
     boolean isSkewed =
         op.getJoinType() == LOJoin.JOINTYPE.SKEWED || (skew != null && skew.hasHotKeys());
     return strategy == Node.Strategy.SHUFFLE && isSkewed
@@ -119,7 +129,7 @@ final class JoinChoice {
 
   boolean needsPosition(int input) {
     return strategy == Node.Strategy.MERGE
-        || (reducers > 1 && (Joins.isPreserved(op, input) || describe().equals("skewed")));
+        || (reducers > 1 && (Joins.isPreserved(op, input) || how().equals("skewed")));
   }
 
   private Stream<InputEstimate> others() {

@@ -3,6 +3,7 @@ package pigiron.planner;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.apache.pig.Algebraic;
@@ -57,7 +58,9 @@ final class PigRows {
           "FLATTEN may give " + op.getAlias() + " rows of other widths than its schema's");
     } else if (losesLastRows(op)) {
       throw new Unsupported(
-          "Pig 0.17 on MapReduce loses rows that are batched in a reducer after a SPLIT");
+          op.getAlias()
+              + " is grouped from a relation that is used twice, which Pig 0.17 on MapReduce cannot"
+              + " batch");
     } else if (isStreamedByPig
         && !script.isStrict
         && schema != null
@@ -96,15 +99,17 @@ final class PigRows {
     boolean isOld =
         Arrays.stream(LoadFunc.class.getMethods())
             .noneMatch(method -> method.getName().equals("addCredentials"));
+    Set<Operator> lineage = script.lineage(op);
     Predicate<Operator> isReduced =
         step ->
-            step instanceof LOCogroup
-                || step instanceof LODistinct
-                || step instanceof LOJoin
-                || step instanceof LOCross;
+            lineage.contains(step)
+                && (step instanceof LOCogroup
+                    || step instanceof LODistinct
+                    || step instanceof LOJoin
+                    || step instanceof LOCross);
     return isOld
         && !TaskCounters.isTez(script.conf)
-        && script.lineage(op).stream()
+        && lineage.stream()
             .anyMatch(step -> step instanceof LOSplit && script.flowsInto(step, isReduced));
   }
 
