@@ -78,6 +78,9 @@ impl Dialect {
     /// Checks `spec`. The error for an unknown or contradictory option lists the valid ones.
     pub fn parse(spec: &DialectSpec) -> Result<Self> {
         let storage = spec.storage;
+        if spec.delimiter.strip_prefix('-').is_some_and(crate::options::is_option_name) {
+            return refuse("The first argument is the field delimiter; options go in the second");
+        }
         let options = Options::parse(&spec.options, storage)?;
         let charset = options.charset.map(Charset::named).transpose()?.flatten();
         let field = match storage {

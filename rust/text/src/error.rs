@@ -69,7 +69,7 @@ pub enum Fault {
     /// Lines and ctrl-B records are both possible readings.
     #[error("this ctrl-B may end a record or be data, as in a Hive array. {NAME_THE_DELIMITER}")]
     Ambiguous,
-    /// The file ends inside quotes.
+    /// The file ends inside quotes, or they run on to the middle of a later record's field.
     #[error("this quote is never closed. Mend the file, or load it without -csv.")]
     UnclosedQuote,
     /// A record ends inside quotes, under `-singleline`.

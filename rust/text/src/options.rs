@@ -7,6 +7,14 @@ pub(crate) const VALID: &str = "-record=D, -header[=N], -csv, -singleline, -esca
 
 const STOCK: [&str; 6] = ["schema", "noschema", "tagFile", "tagPath", "tagsource", "overwrite"];
 
+const OURS: [&str; 7] = ["record", "header", "csv", "singleline", "escape", "null", "charset"];
+
+/// Whether the first word of `text` names an option.
+pub(crate) fn is_option_name(text: &str) -> bool {
+    let name = text.trim_start().split([' ', '=']).next().unwrap_or_default();
+    STOCK.contains(&name) || OURS.contains(&name)
+}
+
 /// Our options as written, and stock's set aside.
 #[derive(Debug, Default)]
 pub(crate) struct Options<'a> {
@@ -26,6 +34,11 @@ impl<'a> Options<'a> {
     pub fn parse(text: &'a str, storage: Storage) -> Result<Self> {
         let mut options = Self::default();
         if storage == Storage::New && !text.is_empty() && !text.trim_start_matches(' ').starts_with('-') {
+            if is_option_name(text) {
+                return Err(Error::Arguments(format!(
+                    "'{text}' would be the record delimiter; an option starts with a dash"
+                )));
+            }
             return Ok(Self { record: Some(text), any: true, ..options });
         }
         let (mut stock, mut ignored) = (Vec::new(), None);

@@ -77,6 +77,15 @@ impl Scanner {
         if matches!(self.ending, Ending::Lines) && next > end { next - 1 } else { end }
     }
 
+    /// Like [`Ending::length`], but with escapes a lone CR is data: MySQL leaves it unescaped.
+    #[inline(always)]
+    fn ending_length(&self, rest: &[u8], last: bool) -> Option<usize> {
+        let is_data = |&length: &usize| {
+            self.escape.is_some() && self.ending == Ending::Lines && rest[..length] == *b"\r"
+        };
+        self.ending.length(rest, last).filter(|length| !is_data(length))
+    }
+
     /// Fills `index` with the whole records of `range`. After a fault it holds those before the fault.
     pub fn scan(&self, range: Range, index: &mut Index) -> Result<(), Failure> {
         index.rows.clear();
@@ -167,7 +176,7 @@ impl Scanner {
                     continue;
                 }
                 let rest = &data[here..];
-                let Some(length) = self.ending.length(rest, last) else {
+                let Some(length) = self.ending_length(rest, last) else {
                     at = here + 1;
                     if self.no_ctrl_b && rest[0] == CTRL_B {
                         return Err((here, Fault::StrayCtrlB));

@@ -40,7 +40,7 @@ fn stocks_options_are_handed_on() {
         "--tagFile -overwrite true"
     );
     assert_eq!(stock(",", "schema -overwrite=true").stock_options(), "schema -overwrite=true");
-    assert_eq!(new(",", "schema").stock_options(), "");
+    assert!(Dialect::parse(&spec(Storage::New, ",", "schema")).is_err());
 }
 
 #[test]
@@ -50,6 +50,7 @@ fn a_bad_argument_is_named_beside_the_valid_options() {
         (",", "-header 2", "'2' is not an option"),
         (",", "-header=x", "number of records"),
         (",", "-null", "needs a value"),
+        ("-csv", "", "first argument"),
         (",", "-csv=true", "takes no value"),
         (",", "-record=a -record=b", "twice"),
         (",", "-record=", "empty"),

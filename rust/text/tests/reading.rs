@@ -146,7 +146,13 @@ fn csv_is_excels_and_pythons() {
     check(&csv, b"1,\"a\x02\"\n", &[&["1", "a\x02"]]);
     check(&csv, b"1,\"a\"\x022,\"b\"\x02", TWO_ROWS);
     check_fails(&csv, b"1,a\n2,\"b\n3,c\n", &["offset 6", "never closed"]);
+    check_fails(&csv, b"a,\"x\nb,y\nc,\"z\"\nd,w\n", &["offset 2", "never closed"]);
     check_fails(&new(",", "-csv -singleline"), b"1,\"a\nb\"\n", &["offset 2", "-singleline"]);
+}
+
+#[test]
+fn mysql_leaves_a_carriage_return_unescaped() {
+    check(&new(",", "-escape=\\"), b"1,a\r\\\nb,9\r\n2,c\rd\n", &[&["1", "a\r\nb", "9"], &["2", "c\rd"]]);
 }
 
 #[test]

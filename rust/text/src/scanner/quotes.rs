@@ -46,12 +46,22 @@ impl Scanner {
                 [QUOTE, QUOTE, ..] => (index.encoded, at) = (true, at + 2),
                 [QUOTE, rest @ ..] => {
                     let closes_field =
-                        starts_with(rest, &self.field) || self.ending.length(rest, true).is_some();
-                    index.encoded |= !closes_field && !rest.is_empty();
+                        starts_with(rest, &self.field) || self.ending_length(rest, true).is_some();
+                    if !closes_field && !rest.is_empty() {
+                        // An earlier record's quote has run on to the one that opens a later field.
+                        let may_close = !range.last
+                            && (self.field.starts_with(rest)
+                                || self.ending.bytes().starts_with(rest)
+                                || rest == b"\r");
+                        if !may_close && self.ending.occurs_in(&data[open + 1..at]) {
+                            return Err((open, Fault::UnclosedQuote));
+                        }
+                        index.encoded = true;
+                    }
                     return Ok(at + 1);
                 }
                 [byte, ..] if *byte == escape => (index.encoded, at) = (true, at + 2),
-                rest if self.ending.length(rest, true).is_some() => return Err((open, Fault::QuotedLineEnd)),
+                rest if self.ending_length(rest, true).is_some() => return Err((open, Fault::QuotedLineEnd)),
                 _ => at += 1,
             }
         }

@@ -119,6 +119,7 @@ impl Format {
         match &self.record {
             _ if rest.is_empty() => Some(0),
             Some(record) => rest.starts_with(record).then_some(record.len()),
+            None if self.escape && rest[0] == b'\r' && !rest.starts_with(b"\r\n") => None,
             None => {
                 [&b"\r\n"[..], b"\r", b"\n"].iter().find(|end| rest.starts_with(end)).map(|end| end.len())
             }
@@ -144,7 +145,17 @@ impl Format {
                     value.push(b'"');
                     *at += 1;
                 }
-                [b'"', ..] if quoted => quoted = false,
+                [b'"', after @ ..] if quoted => {
+                    let inside = &bytes[start + 1..*at];
+                    let spans_records = match &self.record {
+                        Some(record) => inside.windows(record.len()).any(|bytes| bytes == record),
+                        None => inside.contains(&b'\n') || inside.contains(&b'\r'),
+                    };
+                    if spans_records && self.record_end(after).is_none() && !after.starts_with(&self.field) {
+                        return None;
+                    }
+                    quoted = false;
+                }
                 _ => value.push(rest[0]),
             }
             *at += 1;

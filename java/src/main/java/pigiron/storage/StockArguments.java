@@ -2,6 +2,7 @@ package pigiron.storage;
 
 import java.io.IOException;
 import java.util.regex.Pattern;
+import org.apache.commons.logging.LogFactory;
 import org.apache.pig.impl.util.StorageUtil;
 import pigiron.bridge.ParsedDialect;
 import pigiron.plan.Dialect;
@@ -32,6 +33,8 @@ final class StockArguments {
       delimiter = "\\x" + Integer.toHexString(parsed.delimiter & 0xFF);
       options = parsed.stockOptions;
     } catch (IOException e) {
+      // Pig shows only that it could not instantiate the storage.
+      LogFactory.getLog("pigiron").error("pigiron: " + e.getMessage());
       throw new IllegalArgumentException(e.getMessage(), e);
     }
   }
