@@ -1,26 +1,18 @@
 package pigiron.planner;
 
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
-import java.util.Set;
-import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.apache.pig.Algebraic;
-import org.apache.pig.LoadFunc;
 import org.apache.pig.data.DataType;
 import org.apache.pig.impl.logicalLayer.FrontendException;
 import org.apache.pig.newplan.Operator;
 import org.apache.pig.newplan.logical.expression.LogicalExpression;
 import org.apache.pig.newplan.logical.expression.UserFuncExpression;
 import org.apache.pig.newplan.logical.relational.LOCogroup;
-import org.apache.pig.newplan.logical.relational.LOCross;
-import org.apache.pig.newplan.logical.relational.LODistinct;
 import org.apache.pig.newplan.logical.relational.LOForEach;
 import org.apache.pig.newplan.logical.relational.LOGenerate;
-import org.apache.pig.newplan.logical.relational.LOJoin;
 import org.apache.pig.newplan.logical.relational.LOLoad;
-import org.apache.pig.newplan.logical.relational.LOSplit;
 import org.apache.pig.newplan.logical.relational.LOStream;
 import org.apache.pig.newplan.logical.relational.LOUnion;
 import org.apache.pig.newplan.logical.relational.LogicalRelationalOperator;
@@ -28,7 +20,6 @@ import org.apache.pig.newplan.logical.relational.LogicalSchema;
 import pigiron.plan.Node;
 import pigiron.rows.Encoding;
 import pigiron.rows.Form;
-import pigiron.runtime.TaskCounters;
 
 /** Decides how rows that Pig produced are packed. Pig never checks a row against its schema. */
 final class PigRows {
@@ -56,11 +47,6 @@ final class PigRows {
     if (schema != null && mayBeRagged(op)) {
       throw new Unsupported(
           "FLATTEN may give " + op.getAlias() + " rows of other widths than its schema's");
-    } else if (losesLastRows(op)) {
-      throw new Unsupported(
-          op.getAlias()
-              + " is grouped from a relation that is used twice, which Pig 0.17 on MapReduce cannot"
-              + " batch");
     } else if (isStreamedByPig
         && !script.isStrict
         && schema != null
@@ -89,28 +75,6 @@ final class PigRows {
     }
     Source source = new Source(op, columns.stream().map(Column::form).collect(Collectors.toList()));
     return new Relation(new Node.Feed(source, false, Column.exprs(columns)), columns, null);
-  }
-
-  /**
-   * Pig 0.17 merges the reducers that follow a SPLIT, and then drains only one row of each
-   * (PIG-4548).
-   */
-  private boolean losesLastRows(Operator op) {
-    boolean isOld =
-        Arrays.stream(LoadFunc.class.getMethods())
-            .noneMatch(method -> method.getName().equals("addCredentials"));
-    Set<Operator> lineage = script.lineage(op);
-    Predicate<Operator> isReduced =
-        step ->
-            lineage.contains(step)
-                && (step instanceof LOCogroup
-                    || step instanceof LODistinct
-                    || step instanceof LOJoin
-                    || step instanceof LOCross);
-    return isOld
-        && !TaskCounters.isTez(script.conf)
-        && lineage.stream()
-            .anyMatch(step -> step instanceof LOSplit && script.flowsInto(step, isReduced));
   }
 
   private static boolean isAggregate(UserFuncExpression call) {

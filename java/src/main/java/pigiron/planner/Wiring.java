@@ -155,8 +155,9 @@ final class Wiring {
       Node.Feed feed = (Node.Feed) driver;
       if (feed.origin instanceof PigRows.Source) {
         PigRows.Source source = (PigRows.Source) feed.origin;
-        return add(
-            new RowPacker(newKey(), source.forms), source.op, translator.physical(source.op));
+        PhysicalOperator rows = translator.physical(source.op);
+        MergedReducers.prevent(script, source, plan, rows);
+        return add(new RowPacker(newKey(), source.forms), source.op, rows);
       }
       return translator.blocksThrough((Operator) feed.origin);
     }
