@@ -74,7 +74,7 @@ public final class Platform {
     properties.setProperty("hadoop.tmp.dir", TEMPORARY + "/hadoop");
     properties.setProperty("mapreduce.jobtracker.staging.root.dir", TEMPORARY + "/staging");
     properties.setProperty("mapreduce.task.io.sort.mb", "4");
-    properties.setProperty("tez.runtime.io.sort.mb", "4");
+    properties.setProperty("tez.runtime.io.sort.mb", "32");
     properties.setProperty("tez.runtime.unordered.output.buffer.size-mb", "4");
     properties.setProperty("tez.am.task.max.failed.attempts", "1");
     return properties;
