@@ -75,29 +75,36 @@ final class TextOutput extends PigTextOutputFormat {
         out,
         delimiter,
         mustBeNative ? new TupleFormatter(storage.dialect, out, TaskCounters::add) : null,
+        new WriteBehind(out, codec != null),
         new StoreCounter(conf, signature));
   }
 
   private static final class Writer extends PigLineRecordWriter {
     private final @Nullable TupleFormatter formatter;
+    private final WriteBehind blocks;
     private final StoreCounter counter;
 
     Writer(
         DataOutputStream out,
         byte delimiter,
         @Nullable TupleFormatter formatter,
+        WriteBehind blocks,
         StoreCounter counter) {
       super(out, delimiter);
       this.formatter = formatter;
+      this.blocks = blocks;
       this.counter = counter;
     }
 
     @Override
     public synchronized void write(WritableComparable key, Tuple tuple) throws IOException {
       if (TextBlock.is(tuple)) {
-        out.write(TextBlock.text(tuple));
+        blocks.write(TextBlock.text(tuple));
         counter.add(TextBlock.rows(tuple) - 1);
-      } else if (formatter != null) {
+        return;
+      }
+      blocks.await();
+      if (formatter != null) {
         formatter.write(tuple);
       } else {
         super.write(key, tuple);
@@ -107,6 +114,7 @@ final class TextOutput extends PigTextOutputFormat {
     @Override
     public synchronized void close(TaskAttemptContext task) throws IOException {
       try {
+        blocks.await();
         if (formatter != null) {
           formatter.close();
         }
