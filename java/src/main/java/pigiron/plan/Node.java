@@ -140,6 +140,9 @@ public abstract class Node {
     /** The number of reducers, if the join is shuffled. */
     public final int reducers;
 
+    /** Each goes to one reducer. */
+    public int partitions = 1;
+
     /** Whether the second input only decides which rows of the first go on, each at most once. */
     public boolean sieves;
 

@@ -45,6 +45,7 @@ final class JoinChoice {
   final List<Integer> order = new ArrayList<>();
 
   final int reducers;
+  final int partitions;
 
   /** The input whose keys cut the streamed one before the shuffle, if any. */
   final @Nullable Integer sieve;
@@ -52,7 +53,7 @@ final class JoinChoice {
   private final LOJoin op;
   private final Script script;
   private final List<InputEstimate> inputs = new ArrayList<>();
-  private final int partitions;
+
   private final @Nullable Skew skew;
 
   /** An input is null in {@code rereads} if a task cannot compute it by itself. */

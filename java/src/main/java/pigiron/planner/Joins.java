@@ -77,7 +77,9 @@ final class Joins {
       input.position = choice.needsPosition(index) ? ((Relation) input.origin).position : null;
       inputs.add(input);
     }
-    return output(new Node.Join(choice.strategy, inputs, choice.reducers), choice.order);
+    Node.Join join = new Node.Join(choice.strategy, inputs, choice.reducers);
+    join.partitions = choice.partitions;
+    return output(join, choice.order);
   }
 
   private void checkAllowed(LOJoin op) throws Unsupported, FrontendException {

@@ -7,6 +7,7 @@ import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.function.Function;
+import org.apache.hadoop.mapreduce.lib.partition.HashPartitioner;
 import org.apache.pig.backend.hadoop.executionengine.physicalLayer.PhysicalOperator;
 import org.apache.pig.backend.hadoop.executionengine.physicalLayer.expressionOperators.ConstantExpression;
 import org.apache.pig.backend.hadoop.executionengine.physicalLayer.expressionOperators.PONot;
@@ -36,7 +37,7 @@ import pigiron.plan.Node;
 import pigiron.plan.PlanWriter;
 import pigiron.rows.Form;
 import pigiron.runtime.Announcer;
-import pigiron.runtime.BlockPartitioner;
+import pigiron.runtime.BlockKeys;
 import pigiron.runtime.Outlet;
 import pigiron.runtime.RowPacker;
 import pigiron.runtime.SplitLoader;
@@ -192,10 +193,15 @@ final class Wiring {
             add(
                 rearrange,
                 last,
-                exchange(join.inputs.get(i), Outlet.shuffled(inputs - 1 - i), "shuffle"));
+                exchange(
+                    join.inputs.get(i),
+                    Outlet.shuffled(new BlockKeys(join.partitions, inputs, inputs - 1 - i)),
+                    "shuffle"));
       }
       POGlobalRearrange global = new POGlobalRearrange(newKey(), join.reducers);
-      global.setCustomPartitioner(BlockPartitioner.class.getName());
+      // Naming it keeps Pig from merging this reducer with another job's, and Tez from changing the
+      // number of reducers. Tez's local mode could not load a partitioner from a registered jar.
+      global.setCustomPartitioner(HashPartitioner.class.getName());
       POPackage group = new POPackage(newKey(), join.reducers);
       group.setResultType(DataType.TUPLE);
       group.setNumInps(inputs);

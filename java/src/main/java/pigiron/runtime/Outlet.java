@@ -68,14 +68,14 @@ public abstract class Outlet implements Serializable {
     };
   }
 
-  /** Blocks for a shuffle. Within a partition, those of a lower {@code turn} arrive first. */
-  public static Outlet shuffled(int turn) {
+  /** Blocks for a shuffle. */
+  public static Outlet shuffled(BlockKeys keys) {
     return new OneTuple() {
       private static final long serialVersionUID = 1L;
 
       @Override
       Tuple wrap(byte[] output, int rows) {
-        return keyed(BlockPartitioner.key(new RowReader(output).partition(), turn), output);
+        return keyed(keys.of(new RowReader(output).partition()), output);
       }
     };
   }

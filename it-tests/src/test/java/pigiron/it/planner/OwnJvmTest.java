@@ -41,6 +41,11 @@ class OwnJvmTest {
 
   /** Types the lines into Grunt, and returns all that it printed. */
   private String grunt(String... lines) throws IOException, InterruptedException {
+    return gruntOn("local", "-Xmx128m", lines);
+  }
+
+  private String gruntOn(String engine, String heap, String... lines)
+      throws IOException, InterruptedException {
     write("typed", String.join("\n", lines) + "\nquit\n");
     String classPath =
         Stream.of(System.getProperty("java.class.path").split(File.pathSeparator, -1))
@@ -50,9 +55,9 @@ class OwnJvmTest {
     command.add(System.getProperty("java.home") + "/bin/java");
     command.addAll(ManagementFactory.getRuntimeMXBean().getInputArguments());
     command.removeIf(option -> option.startsWith("-Xm"));
-    command.addAll(Arrays.asList("-Xmx128m", "-cp", classPath, "org.apache.pig.Main"));
+    command.addAll(Arrays.asList(heap, "-cp", classPath, "org.apache.pig.Main"));
     command.addAll(
-        Arrays.asList("-Dmapreduce.task.io.sort.mb=4", "-Dpig.ats.enabled=false", "-x", "local"));
+        Arrays.asList("-Dmapreduce.task.io.sort.mb=4", "-Dpig.ats.enabled=false", "-x", engine));
     Process pig =
         new ProcessBuilder(command)
             .directory(directory.toFile())
@@ -82,6 +87,17 @@ class OwnJvmTest {
         ": native (",
         "(b,value 1)",
         "(d,value 1999999)");
+  }
+
+  /** There Tez itself cannot see a registered jar's classes, although Pig can. */
+  @Test
+  void aShuffleOnTezInLocalModeNeedsOnlyRegister() throws Exception {
+    String join = "j = JOIN l BY k FULL, r BY k PARALLEL 2;";
+    assertHas(
+        gruntOn("tez_local", "-Xmx1g", REGISTER, LOAD_L, LOAD_R, join, "DUMP j;"),
+        "native (shuffle)",
+        "(1,a,b,1,x)",
+        "(1999999,c,d,,)");
   }
 
   @Test
