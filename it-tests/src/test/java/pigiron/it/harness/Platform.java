@@ -8,7 +8,6 @@ import java.util.UUID;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
-import org.apache.hadoop.util.VersionInfo;
 import org.apache.pig.impl.util.PropertiesUtil;
 import pigiron.bridge.NativeLibrary;
 
@@ -27,10 +26,6 @@ public final class Platform {
 
   public static boolean isCluster() {
     return !EXEC_TYPE.endsWith("local");
-  }
-
-  public static boolean isPig17() {
-    return VersionInfo.getVersion().startsWith("2.");
   }
 
   /** The jar under test. */

@@ -9,7 +9,6 @@ import java.util.Collections;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import pigiron.it.harness.Everywhere;
-import pigiron.it.harness.Platform;
 import pigiron.it.harness.Script;
 
 /** Rows that Pig's own operators made, on each side of a replicated and of a shuffled join. */
@@ -123,15 +122,11 @@ class RowsFromPigTest {
   @Test
   @Everywhere
   void reducersThatPigMergesKeepTheirLastRows() {
-    Script script =
-        overTables(
+    overTables(
             "byK = FOREACH (GROUP a BY k) GENERATE group AS k, COUNT(a);",
             "byX = FOREACH (GROUP a BY x) GENERATE group AS k, COUNT(a);",
             "outK = JOIN byK BY k, b BY k USING 'replicated';",
-            "outX = JOIN byX BY k LEFT, c BY k USING 'replicated';");
-    if (Platform.isPig17() && !Platform.isTez()) {
-      script.leftToPig("JOIN", "Pig 0.17").leftToPig("STORE", "come from Pig");
-    }
-    script.sameAsStock();
+            "outX = JOIN byX BY k LEFT, c BY k USING 'replicated';")
+        .sameAsStock();
   }
 }
