@@ -58,7 +58,11 @@ class Runner:
 
     def duckdb(self, workload: Workload) -> Measurement:
         data = quoted(self.data.folder_for(workload))
-        tables = Template((SCRIPTS / "tables.sql").read_text()).substitute(data=data)
+        text = Template((SCRIPTS / "tables.sql").read_text()).substitute(data=data)
+        # A view needs its file, and only the workload's own have been generated.
+        setup, *views = text.split("CREATE VIEW ")
+        used = [view for view in views if f"{view.split()[0]}.tbl" in workload.inputs]
+        tables = "CREATE VIEW ".join([setup, *used])
         copy = f"COPY ({workload.sql.read_text()}) TO '{quoted(self.output)}'"
         options = "(FORMAT csv, DELIMITER '|', HEADER false, PER_THREAD_OUTPUT)"
         command = [sys.executable, "-c", DUCKDB, f"{tables} {copy} {options}"]
