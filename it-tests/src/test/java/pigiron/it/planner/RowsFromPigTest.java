@@ -127,6 +127,8 @@ class RowsFromPigTest {
             "byX = FOREACH (GROUP a BY x) GENERATE group AS k, COUNT(a);",
             "outK = JOIN byK BY k, b BY k USING 'replicated';",
             "outX = JOIN byX BY k LEFT, c BY k USING 'replicated';")
+        // On Pig 0.17 the reducers stay apart, and the summary lists the input of each.
+        .ignoringInputCounts()
         .sameAsStock();
   }
 }
