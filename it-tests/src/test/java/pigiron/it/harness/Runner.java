@@ -71,8 +71,7 @@ final class Runner {
     thread.setDaemon(true);
     thread.start();
     try {
-      boolean succeeded = task.get(Platform.secondsPerScript(), SECONDS);
-      return succeeded ? null : failedJobs();
+      return await(task, capture) ? null : failedJobs();
     } catch (ExecutionException e) {
       if (e.getCause() instanceof AssertionError) {
         throw (AssertionError) e.getCause();
@@ -81,7 +80,40 @@ final class Runner {
     } catch (InterruptedException | TimeoutException e) {
       e.setStackTrace(thread.getStackTrace());
       task.cancel(true);
+      if (hasTezLostAnEvent(capture)) {
+        throw new TezStall(capture.log());
+      }
       throw new AssertionError("The script did not end in time:\n" + capture.log(), e);
+    }
+  }
+
+  private static boolean await(FutureTask<Boolean> task, Capture capture)
+      throws ExecutionException, InterruptedException, TimeoutException {
+    int patience = 15;
+    for (int waited = patience; ; waited += patience) {
+      try {
+        return task.get(patience, SECONDS);
+      } catch (TimeoutException e) {
+        if (waited >= Platform.secondsPerScript() || hasTezLostAnEvent(capture)) {
+          throw e;
+        }
+      }
+    }
+  }
+
+  private static boolean hasTezLostAnEvent(Capture capture) {
+    return capture.log().contains("AsyncDispatcher thread interrupted");
+  }
+
+  /**
+   * Tez 0.9's local mode interrupts a task as soon as it has succeeded. If the task was still
+   * announcing its output, the next vertex waits for ever, on stock Pig too.
+   */
+  static final class TezStall extends AssertionError {
+    private static final long serialVersionUID = 1L;
+
+    TezStall(String log) {
+      super("Tez lost a task's last event:\n" + log);
     }
   }
 

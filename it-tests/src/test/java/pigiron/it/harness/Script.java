@@ -38,6 +38,8 @@ public final class Script {
   private static final Pattern PARTIAL_READ = Pattern.compile("(?i)\\blimit\\b|'merge|'skewed'");
   private static final Pattern BARE_STORAGE = Pattern.compile("(?<![\\w.])PigStorage\\b");
 
+  private static final int MOST_STALLS = 6;
+
   private final String text;
   private final Path directory = Platform.freshPath();
   private final Map<String, byte[]> files = new LinkedHashMap<>();
@@ -235,10 +237,16 @@ public final class Script {
   }
 
   private Run execute(String script, Map<String, String> properties) {
-    try {
-      return new Runner(directory, properties).run(script, files, action);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
+    for (int attempt = 1; ; attempt++) {
+      try {
+        return new Runner(directory, properties).run(script, files, action);
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      } catch (Runner.TezStall stall) {
+        if (attempt == MOST_STALLS) {
+          throw stall;
+        }
+      }
     }
   }
 }
