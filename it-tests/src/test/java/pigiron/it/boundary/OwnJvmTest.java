@@ -1,22 +1,15 @@
 package pigiron.it.boundary;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import java.io.File;
-import java.lang.management.ManagementFactory;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.List;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
+import pigiron.it.harness.OwnJvm;
 
 /** Runs each of the {@link Strains} in a JVM of its own. */
 class OwnJvmTest {
@@ -41,22 +34,21 @@ class OwnJvmTest {
   }
 
   @Test
+  @EnabledOnOs(OS.LINUX)
+  void aThousandJobsLeaveNoMemoryOrFiles() throws Exception {
+    run("jobs", "-Xms256m", "-Xmx256m", "-XX:+AlwaysPreTouch");
+  }
+
+  @Test
   void theDeepestPlansFitInHalfAStack() throws Exception {
     run("deepest");
   }
 
   private String run(String strain, String... options) throws Exception {
-    List<String> command = new ArrayList<>();
-    command.add(System.getProperty("java.home") + "/bin/java");
-    command.addAll(ManagementFactory.getRuntimeMXBean().getInputArguments());
-    command.addAll(Arrays.asList(options));
-    command.addAll(Arrays.asList(Strains.class.getName(), strain, directory.toString()));
-    File log = directory.resolve("log").toFile();
-    ProcessBuilder child = new ProcessBuilder(command).directory(directory.toFile());
-    child.environment().put("CLASSPATH", System.getProperty("java.class.path"));
-    int status = child.redirectErrorStream(true).redirectOutput(log).start().waitFor();
-    String printed = new String(Files.readAllBytes(log.toPath()), UTF_8);
-    assertEquals(0, status, printed);
+    String printed =
+        new OwnJvm(directory)
+            .with(options)
+            .run(Strains.class.getName(), strain, directory.toString());
     assertTrue(printed.contains(Strains.SURVIVED), printed);
     return printed;
   }

@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.concurrent.FutureTask;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.function.Executable;
 import pigiron.bridge.Stage;
 import pigiron.it.harness.Run;
 import pigiron.plan.Expr;
@@ -34,12 +35,14 @@ final class Strains {
 
   private Strains() {}
 
-  public static void main(String[] arguments) throws Exception {
+  public static void main(String[] arguments) throws Throwable {
     Path directory = Paths.get(arguments[1]);
     if (arguments[0].equals("callbacks")) {
       callbacks();
     } else if (arguments[0].equals("thousand")) {
       thousandStages(directory);
+    } else if (arguments[0].equals("jobs")) {
+      thousandJobs(directory);
     } else {
       // The other half of a thread's usual stack is left to Hadoop and Pig.
       FutureTask<Object> task = new FutureTask<>(() -> deepestPlans(new Stages(directory, 3000)));
@@ -68,13 +71,38 @@ final class Strains {
         .failsWith("Cannot read");
   }
 
-  private static void thousandStages(Path directory) throws IOException {
+  private static void thousandStages(Path directory) throws Throwable {
     Stages stages = new Stages(directory, 16_000);
-    rounds(stages, 25);
+    assertFlat(stages, () -> rounds(stages, 25), () -> rounds(stages, 250));
+  }
+
+  private static void thousandJobs(Path directory) throws Throwable {
+    Stages stages = new Stages(directory, 2_000);
+    assertFlat(stages, () -> jobs(stages, 100), () -> jobs(stages, 900));
+  }
+
+  private static void jobs(Stages stages, int count) {
+    String load = " = LOAD '" + stages.file + "' USING PigStorage() AS (k:long);";
+    for (int job = 0; job < count; job++) {
+      Run run =
+          script(
+                  "a" + load,
+                  "b" + load,
+                  "c = JOIN a BY k, b BY k USING 'replicated';",
+                  "STORE c INTO '$out' USING PigStorage();")
+              .set("pig.jobcontrol.sleep", 2)
+              .succeeds();
+      assertEquals(stages.rows, run.counter("ROWS_JOINED"));
+    }
+  }
+
+  private static void assertFlat(Stages stages, Executable warmUp, Executable work)
+      throws Throwable {
+    warmUp.execute();
     long held = stages.heldBytes();
     long files = openFiles();
     long resident = residentKilobytes();
-    rounds(stages, 250);
+    work.execute();
     assertEquals(held, stages.heldBytes());
     assertEquals(files, openFiles());
     // Each stage takes more than a megabyte; the JVM's compiler accounts for some growth.

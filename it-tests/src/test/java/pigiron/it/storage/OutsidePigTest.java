@@ -1,33 +1,24 @@
 package pigiron.it.storage;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.concurrent.TimeUnit.SECONDS;
-import static java.util.stream.Collectors.joining;
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static pigiron.it.harness.Bytes.compressed;
 import static pigiron.it.harness.Bytes.raw;
 
-import java.io.File;
 import java.io.IOException;
-import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
-import java.util.List;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import pigiron.it.harness.OwnJvm;
 
 /** LoaderInputFormat in plain MapReduce, and what shows only in a JVM's own output. */
 class OutsidePigTest {
-  private static final String CLASS_PATH = System.getProperty("java.class.path");
-
   private final Path directory;
 
   OutsidePigTest(@TempDir Path directory) {
@@ -42,29 +33,6 @@ class OutsidePigTest {
     return new String(Files.readAllBytes(directory.resolve(name)), UTF_8);
   }
 
-  private String java(String classPath, String... arguments) throws Exception {
-    List<String> command = new ArrayList<>();
-    command.add(System.getProperty("java.home") + "/bin/java");
-    ManagementFactory.getRuntimeMXBean().getInputArguments().stream()
-        .filter(option -> option.startsWith("--add-") || option.startsWith("-XX:"))
-        .forEach(command::add);
-    command.addAll(Arrays.asList("-Djava.io.tmpdir=" + directory, "-cp", classPath));
-    command.addAll(Arrays.asList(arguments));
-    Process process =
-        new ProcessBuilder(command)
-            .directory(directory.toFile())
-            .redirectErrorStream(true)
-            .redirectOutput(directory.resolve("printed").toFile())
-            .start();
-    try {
-      assertTrue(process.waitFor(300, SECONDS), "The JVM did not end");
-    } finally {
-      process.destroyForcibly();
-    }
-    assertEquals(0, process.exitValue(), read("printed"));
-    return read("printed");
-  }
-
   @ParameterizedTest
   @CsvSource({"f, 2", "f, 100", "f.gz, 2"})
   void recordsComeWithTheirOffsets(String name, String splitSize) throws Exception {
@@ -76,13 +44,10 @@ class OutsidePigTest {
 
   @Test
   void theInputFormatNeedsNoPig() throws Exception {
-    String withoutPig =
-        Stream.of(CLASS_PATH.split(File.pathSeparator))
-            .filter(entry -> !new File(entry).getName().matches("pig(gybank)?-.*\\.jar"))
-            .collect(joining(File.pathSeparator));
-    assertNotEquals(CLASS_PATH, withoutPig);
+    OwnJvm withoutPig =
+        new OwnJvm(directory).without(jar -> jar.getName().matches("pig(gybank)?-.*\\.jar"));
     String in = write("f", raw("up\ndown\2flat\2"));
-    String printed = java(withoutPig, CopyJob.class.getName(), in, directory + "/out", "5");
+    String printed = withoutPig.run(CopyJob.class.getName(), in, directory + "/out", "5");
     assertTrue(printed.contains("ROWS_READ=2"), printed);
     assertEquals("0\tup\ndown\n8\tflat\n", read("out/part-r-00000"));
   }
@@ -94,15 +59,7 @@ class OutsidePigTest {
     String script =
         "a = LOAD 'f' USING PigStorage(',') AS (i:int, j:int); STORE a INTO 'out' USING"
             + " PigStorage();";
-    String printed =
-        java(
-            CLASS_PATH,
-            "org.apache.pig.Main",
-            "-Dpig.ats.enabled=false",
-            "-x",
-            "local",
-            "-e",
-            script);
+    String printed = new OwnJvm(directory).pig("-x", "local", "-e", script);
     for (String line :
         Arrays.asList(
             "1 fields where the schema has 2 in the record at offset 4",

@@ -82,7 +82,6 @@ class JoinFunctionsTest {
   }
 
   @Everywhere
-  @OnCluster
   @ParameterizedTest
   @ValueSource(strings = {"ReplicatedJoin", "MergeJoin"})
   void givesTheRowsOfAJoin(String function) {
@@ -95,6 +94,22 @@ class JoinFunctionsTest {
             .join("k:int, s", "k, s", "k", "inner")
             .join("k, s", "k, s", "k,s", "inner");
     both.check(both.script().file("left", LEFT).file("right", RIGHT));
+  }
+
+  @Test
+  @OnCluster
+  void bothWorkInOneRow() {
+    String arguments = "('$in/right', 'k:int, s:chararray', 'k', 'left');";
+    script(
+            "DEFINE cached pigiron.ReplicatedJoin" + arguments,
+            "DEFINE searched pigiron.MergeJoin" + arguments,
+            "a = LOAD '$in/left' AS (k:int);",
+            "b = FOREACH a GENERATE k, FLATTEN(cached(k).s) AS own, FLATTEN(searched(k + 1).s);",
+            "STORE b INTO '$out';")
+        .file("left", "1\n3\n4\n")
+        .file("right", RIGHT)
+        .withoutPlanner()
+        .stores("1\ta\tb", "1\ta\tx", "3\tc\tg", "4\tg\t");
   }
 
   @Test
