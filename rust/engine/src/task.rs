@@ -42,6 +42,7 @@ pub enum Count {
     RowsJoined,
     RowsShuffled,
     RowsProbed,
+    RowsBundled,
     ShortRows,
     LongRows,
     BadValues,

@@ -84,7 +84,7 @@ pub enum Fault {
     #[error("the byte-order mark says UTF-8, but -charset says {0}. Load this file without -charset.")]
     NotInCharset(&'static str),
     /// The caller ignored [`crate::Dialect::splitting`].
-    #[error("a split starts here, but with these options the file must be read whole.")]
+    #[error("a split starts here, but with these options the file must be read whole. Let Pigiron split it.")]
     Unsplittable,
 }
 

@@ -14,6 +14,13 @@ use crate::wire::rows;
 
 impl Evaluator {
     pub(super) fn call(&self, name: &str, routine: i32, call: &Expr, batch: &mut Batch) -> Result<Column> {
+        if name == "scalar" {
+            // It is the same in every row.
+            let undecided = (0..batch.rows.min(1) as u32).collect();
+            let one =
+                self.settle(Partial { column: Column::nulls(call.of, 1), undecided }, routine, &[], call.of)?;
+            return Ok(one.take(&vec![0; batch.rows]));
+        }
         let args = call.args.iter().map(|arg| self.eval(arg, batch)).collect::<Result<Vec<_>>>()?;
         let partial = match self.kernel(name, routine, &call.args) {
             Some(kernel) => apply(&kernel, &args, &call.args, batch.rows),

@@ -19,7 +19,7 @@ impl Carried {
     pub fn of(plan: &Plan) -> Self {
         let mut wanted = match &plan.sink {
             Sink::Text { values, .. } | Sink::Rows(values) | Sink::Blocks(values) => values.clone(),
-            Sink::Sample { key, values } => [key.as_slice(), values].concat(),
+            Sink::Bundles { key, values } | Sink::Sample { key, values } => [key.as_slice(), values].concat(),
         };
         plan.root.walk(&mut |node| match node {
             Node::Filter { condition, .. } => wanted.push(*condition),

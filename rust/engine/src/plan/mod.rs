@@ -224,6 +224,8 @@ pub enum Sink {
     Text { dialect: DialectSpec, values: Vec<ValueId>, listed: bool },
     /// Rows for Pig.
     Rows(Vec<ValueId>),
+    /// Rows for the combiner of a GROUP, those of one key together.
+    Bundles { key: Vec<ValueId>, values: Vec<ValueId> },
     /// Blocks for another plan.
     Blocks(Vec<ValueId>),
     /// The size of the values and the commonest keys, for the planner.

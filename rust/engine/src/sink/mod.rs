@@ -1,5 +1,6 @@
 //! The ends of stages.
 
+mod bundles;
 mod exchange;
 mod sample;
 mod text;
@@ -57,6 +58,7 @@ pub fn open(evaluator: &Evaluator) -> Result<(Rc<Node>, Box<dyn Sink>)> {
                 |columns: &[Column], rows| stuffing::stuff(block::encode(Header::main(rows), columns));
             Box::new(Encoder { evaluator, values: values.clone(), encode })
         }
+        plan::Sink::Bundles { key, values } => Box::new(bundles::BundleSink::new(evaluator, key, values)),
         plan::Sink::Sample { key, values } => Box::new(sample::SampleSink::new(evaluator, key, values)),
     };
     Ok((Rc::clone(&plan.root), sink))

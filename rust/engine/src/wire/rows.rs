@@ -23,7 +23,7 @@ pub fn encode_each(columns: &[Column], rows: usize) -> Texts {
 }
 
 #[inline]
-fn push_row(bytes: &mut Vec<u8>, columns: &[Column], row: usize) {
+pub fn push_row(bytes: &mut Vec<u8>, columns: &[Column], row: usize) {
     for column in columns {
         let number = match column {
             Column::Integers(integers) => integers.get(row).map(i64::to_le_bytes),
@@ -55,6 +55,14 @@ impl Default for Assembled {
 impl Assembled {
     pub fn push(&mut self, each: &Texts, row: usize) {
         self.bytes.extend_from_slice(each.get(row).unwrap_or_default());
+        self.rows += 1;
+    }
+
+    /// Adds one row: a key, the number of the rows that have it, and those rows.
+    pub fn push_bundle(&mut self, key: &[u8], count: u32, rows: &[u8]) {
+        self.bytes.extend_from_slice(key);
+        self.bytes.extend(u64::from(count).to_le_bytes());
+        self.bytes.extend_from_slice(rows);
         self.rows += 1;
     }
 

@@ -276,6 +276,15 @@ public final class FileSource implements Closeable {
     if (e instanceof InterruptedIOException || e instanceof ChecksumException) {
       return (IOException) e;
     }
-    return new IOException("Cannot read " + name + " near byte " + position + ": " + e, e);
+    return new IOException(
+        "Cannot read "
+            + name
+            + " near byte "
+            + position
+            + ": "
+            + e
+            + ". Check that the file is whole, that you may read it, and that its extension names"
+            + " its format",
+        e);
   }
 }

@@ -37,6 +37,12 @@ public final class PlanWriter {
     return write(root, Json.object("rows", idsOf(columns)));
   }
 
+  /** A plan that ends in rows for the JVM, those of one key together. */
+  public String bundles(Node root, List<Expr> key, List<Expr> columns) {
+    return write(
+        root, Json.object("bundles", Json.object("key", idsOf(key), "values", idsOf(columns))));
+  }
+
   /** A plan that ends in blocks for another plan. */
   public String blocks(Node root, List<Expr> columns) {
     return write(root, Json.object("blocks", idsOf(columns)));

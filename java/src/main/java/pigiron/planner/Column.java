@@ -45,6 +45,10 @@ final class Column {
         Expr.call(form.type, "", change, Collections.singletonList(expr.reference())), form);
   }
 
+  static List<Encoding> encodings(List<Column> columns) {
+    return columns.stream().map(column -> column.encoding).collect(Collectors.toList());
+  }
+
   static List<Expr> exprs(List<Column> columns) {
     return columns.stream().map(column -> column.expr).collect(Collectors.toList());
   }

@@ -74,11 +74,16 @@ final class Expressions {
     OPERATORS.put(POCast.class, "cast");
   }
 
-  private final Relation input;
+  final Relation input;
+
+  /** Whether the scalars in use are sure to be of their declared types. */
+  private final boolean hasTypedScalars;
+
   private final IdentityHashMap<PhysicalOperator, Form> forms = new IdentityHashMap<>();
 
-  Expressions(Relation input) {
+  Expressions(Relation input, boolean hasTypedScalars) {
     this.input = input;
+    this.hasTypedScalars = hasTypedScalars;
   }
 
   /** Takes the plan apart: its operators may end up in routines. */
@@ -198,6 +203,8 @@ final class Expressions {
     if (op instanceof ConstantExpression) {
       return isNull(op)
           || DataType.findType(((ConstantExpression) op).getValue()) == op.getResultType();
+    } else if (Routines.isScalar(op)) {
+      return hasTypedScalars && op.getResultType() != DataType.BYTEARRAY;
     } else if (op instanceof POUserFunc) {
       return Routines.returnsWhatItDeclares(((POUserFunc) op).getFunc(), op.getResultType());
     } else if (op instanceof POBinCond) {

@@ -135,7 +135,8 @@ final class Joins {
           type == DataType.BYTEARRAY
               ? Form.OPAQUE
               : Form.of(type).isNative() ? Form.of(type) : Form.PRINTED;
-      Column column = new Expressions(relation).translate(plan);
+      Column column =
+          new Expressions(relation, new PigRows(script).hasTypedScalars(op)).translate(plan);
       key.add(new Column(column.expr.asValue(), column.encoding).as(form).expr);
     }
     String alias =

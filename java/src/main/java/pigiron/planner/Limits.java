@@ -3,18 +3,14 @@ package pigiron.planner;
 import java.util.IdentityHashMap;
 import java.util.Map;
 import org.apache.pig.backend.hadoop.executionengine.physicalLayer.PhysicalOperator;
-import org.apache.pig.backend.hadoop.executionengine.physicalLayer.expressionOperators.ConstantExpression;
-import org.apache.pig.backend.hadoop.executionengine.physicalLayer.expressionOperators.PONot;
 import org.apache.pig.backend.hadoop.executionengine.physicalLayer.expressionOperators.POUserFunc;
 import org.apache.pig.backend.hadoop.executionengine.physicalLayer.plans.PhyPlanVisitor;
 import org.apache.pig.backend.hadoop.executionengine.physicalLayer.plans.PhysicalPlan;
 import org.apache.pig.backend.hadoop.executionengine.physicalLayer.relationalOperators.POFilter;
 import org.apache.pig.backend.hadoop.executionengine.physicalLayer.relationalOperators.POForEach;
 import org.apache.pig.backend.hadoop.executionengine.physicalLayer.relationalOperators.POLimit;
-import org.apache.pig.data.DataType;
 import org.apache.pig.impl.logicalLayer.FrontendException;
 import org.apache.pig.impl.plan.DepthFirstWalker;
-import org.apache.pig.impl.plan.OperatorKey;
 import pigiron.runtime.Sparse;
 
 /**
@@ -43,19 +39,7 @@ final class Limits extends PhyPlanVisitor {
   private static void guard(POLimit limit, PhysicalPlan plan) throws FrontendException {
     PhysicalOperator input = plan.getPredecessors(limit).get(0);
     if (input instanceof POForEach) {
-      // Pig would remove a filter by the constant true.
-      ConstantExpression never = new ConstantExpression(OperatorKey.genOpKey(Wiring.SCOPE));
-      never.setValue(false);
-      never.setResultType(DataType.BOOLEAN);
-      PONot always = new PONot(OperatorKey.genOpKey(Wiring.SCOPE));
-      always.setExpr(never);
-      always.setResultType(DataType.BOOLEAN);
-      PhysicalPlan condition = new PhysicalPlan();
-      condition.add(never);
-      condition.addAsLeaf(always);
-      POFilter filter = new POFilter(OperatorKey.genOpKey(Wiring.SCOPE));
-      filter.setPlan(condition);
-      filter.setResultType(DataType.BAG);
+      POFilter filter = Operands.passThrough();
       plan.add(filter);
       plan.disconnect(input, limit);
       plan.connect(input, filter);

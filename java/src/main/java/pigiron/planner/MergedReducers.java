@@ -9,7 +9,7 @@ import org.apache.pig.backend.hadoop.executionengine.physicalLayer.plans.Physica
 import org.apache.pig.backend.hadoop.executionengine.physicalLayer.relationalOperators.PODistinct;
 import org.apache.pig.backend.hadoop.executionengine.physicalLayer.relationalOperators.POGlobalRearrange;
 import org.apache.pig.newplan.logical.relational.LOSplit;
-import pigiron.runtime.TaskCounters;
+import pigiron.settings.Settings;
 
 /**
  * Pig 0.17 on MapReduce merges the reducers that follow a SPLIT, and then drains only one tuple of
@@ -26,7 +26,7 @@ final class MergedReducers {
   static void prevent(
       Script script, PigRows.Source source, PhysicalPlan plan, PhysicalOperator rows) {
     if (IS_OLD_PIG
-        && !TaskCounters.isTez(script.conf)
+        && !Settings.isTez(script.conf)
         && script.lineage(source.op).stream().anyMatch(LOSplit.class::isInstance)) {
       nameThePartitioner(plan, rows);
     }

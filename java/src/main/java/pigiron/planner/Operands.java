@@ -6,13 +6,17 @@ import java.util.Collections;
 import java.util.List;
 import org.apache.pig.backend.hadoop.executionengine.physicalLayer.PhysicalOperator;
 import org.apache.pig.backend.hadoop.executionengine.physicalLayer.expressionOperators.BinaryExpressionOperator;
+import org.apache.pig.backend.hadoop.executionengine.physicalLayer.expressionOperators.ConstantExpression;
 import org.apache.pig.backend.hadoop.executionengine.physicalLayer.expressionOperators.ExpressionOperator;
 import org.apache.pig.backend.hadoop.executionengine.physicalLayer.expressionOperators.POAnd;
 import org.apache.pig.backend.hadoop.executionengine.physicalLayer.expressionOperators.POBinCond;
+import org.apache.pig.backend.hadoop.executionengine.physicalLayer.expressionOperators.PONot;
 import org.apache.pig.backend.hadoop.executionengine.physicalLayer.expressionOperators.POOr;
 import org.apache.pig.backend.hadoop.executionengine.physicalLayer.expressionOperators.POProject;
 import org.apache.pig.backend.hadoop.executionengine.physicalLayer.expressionOperators.UnaryExpressionOperator;
 import org.apache.pig.backend.hadoop.executionengine.physicalLayer.plans.PhysicalPlan;
+import org.apache.pig.backend.hadoop.executionengine.physicalLayer.relationalOperators.POFilter;
+import org.apache.pig.data.DataType;
 import org.apache.pig.impl.plan.OperatorKey;
 import org.apache.pig.impl.plan.PlanException;
 
@@ -65,8 +69,33 @@ final class Operands {
     }
   }
 
+  static OperatorKey newKey() {
+    return OperatorKey.genOpKey("scope");
+  }
+
+  static PhysicalPlan planOf(PhysicalOperator op) {
+    PhysicalPlan plan = new PhysicalPlan();
+    plan.add(op);
+    return plan;
+  }
+
+  /** A filter that every row passes. Pig would drop one by the constant true. */
+  static POFilter passThrough() throws PlanException {
+    ConstantExpression no = new ConstantExpression(newKey());
+    no.setValue(false);
+    no.setResultType(DataType.BOOLEAN);
+    PONot yes = new PONot(newKey());
+    yes.setResultType(DataType.BOOLEAN);
+    PhysicalPlan condition = planOf(no);
+    rewire(condition, yes, Collections.singletonList(no));
+    POFilter filter = new POFilter(newKey());
+    filter.setPlan(condition);
+    filter.setResultType(DataType.BAG);
+    return filter;
+  }
+
   static POProject projection(int column, byte type) {
-    POProject projection = new POProject(OperatorKey.genOpKey(Wiring.SCOPE), -1, column);
+    POProject projection = new POProject(newKey(), -1, column);
     projection.setResultType(type);
     return projection;
   }

@@ -58,10 +58,10 @@ final class PigRows {
     if (schema == null) {
       columns.add(Column.given(new Encoding(Form.OPAQUES)));
     } else {
-      boolean hasTrueTypes = true;
+      boolean hasTrueTypes = hasTrueTypes(op);
       boolean hasTrueBytes = true;
       for (Operator source : script.lineage(op)) {
-        hasTrueTypes &= keepsTypes(source);
+
         hasTrueBytes &=
             source instanceof LOLoad
                 ? Storages.isOurs(source)
@@ -75,6 +75,25 @@ final class PigRows {
     }
     Source source = new Source(op, columns.stream().map(Column::form).collect(Collectors.toList()));
     return new Relation(new Node.Feed(source, false, Column.exprs(columns)), columns, null);
+  }
+
+  /** Whether the scalars that an operator uses are sure to be of their declared types. */
+  boolean hasTypedScalars(Operator op) throws FrontendException {
+    for (Operator store : script.scalars(op)) {
+      if (!hasTrueTypes(store) || mayBeRagged(store)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private boolean hasTrueTypes(Operator op) throws FrontendException {
+    for (Operator source : script.lineage(op)) {
+      if (!keepsTypes(source)) {
+        return false;
+      }
+    }
+    return true;
   }
 
   private static boolean isAggregate(UserFuncExpression call) {

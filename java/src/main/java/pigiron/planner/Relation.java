@@ -8,7 +8,6 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 import org.apache.pig.newplan.Operator;
 import org.jspecify.annotations.Nullable;
 import pigiron.plan.Expr;
@@ -57,7 +56,7 @@ final class Relation {
   }
 
   List<Encoding> encodings() {
-    return columns.stream().map(column -> column.encoding).collect(Collectors.toList());
+    return Column.encodings(columns);
   }
 
   Column column(int index) {

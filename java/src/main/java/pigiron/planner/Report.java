@@ -60,7 +60,11 @@ final class Report {
       }
     }
     if (script.isStrict && !refused.isEmpty()) {
-      throw new FrontendException("pigiron.strict is set, but " + String.join("; ", refused), 1000);
+      throw new FrontendException(
+          "pigiron.strict is set, but "
+              + String.join("; ", refused)
+              + ". Change the script, or SET pigiron.strict false to let Pig run that",
+          1000);
     }
     long all =
         script.operators.stream()

@@ -16,6 +16,7 @@ import org.apache.pig.backend.hadoop.executionengine.physicalLayer.plans.Physica
 import org.apache.pig.builtin.GenericInvoker;
 import org.apache.pig.builtin.Nondeterministic;
 import org.apache.pig.data.DataType;
+import org.apache.pig.impl.builtin.ReadScalars;
 import pigiron.plan.Expr;
 import pigiron.rows.Encoding;
 import pigiron.rows.Form;
@@ -50,10 +51,7 @@ final class Routines {
       return new Column(args.get(0), new Encoding(plan));
     }
     passArgumentsWhole();
-    String name =
-        op instanceof PORegexp
-            ? "matches"
-            : op instanceof POUserFunc ? ((POUserFunc) op).getFunc().getClass().getName() : "";
+
     boolean isKnownByName =
         isOneOperator
             && !(op instanceof POUserFunc && ((POUserFunc) op).getFuncSpec().getCtorArgs() != null)
@@ -62,10 +60,23 @@ final class Routines {
     return new Column(
         Expr.call(
             result.type,
-            isKnownByName ? name : "",
+            isKnownByName ? name(op) : "",
             new Routine(plan, isPure, arguments, result),
             args),
         result);
+  }
+
+  private static String name(PhysicalOperator op) {
+    if (isScalar(op)) {
+      return "scalar";
+    } else if (op instanceof PORegexp) {
+      return "matches";
+    }
+    return op instanceof POUserFunc ? ((POUserFunc) op).getFunc().getClass().getName() : "";
+  }
+
+  static boolean isScalar(PhysicalOperator op) {
+    return op instanceof POUserFunc && ((POUserFunc) op).getFunc() instanceof ReadScalars;
   }
 
   /** A function that takes just the routine's arguments is handed their tuple, not each in turn. */

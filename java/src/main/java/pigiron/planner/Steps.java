@@ -20,8 +20,8 @@ final class Steps {
   private Steps() {}
 
   /** Each term of an AND is a filter of its own, so that later ones see fewer rows. */
-  static Relation filter(Relation input, POFilter filter) throws Unsupported, IOException {
-    Expressions expressions = new Expressions(input);
+  static Relation filter(Expressions expressions, POFilter filter) throws Unsupported, IOException {
+    Relation input = expressions.input;
     Expr condition = expressions.translate(filter.getPlan()).as(Form.BOOLEAN).expr;
     boolean isAnd =
         filter.getPlan().getLeaves().get(0) instanceof POAnd && condition.routine == null;
@@ -34,8 +34,9 @@ final class Steps {
   }
 
   /** Values of Pig's other types are worth encoding only on their way into a join. */
-  static Relation foreach(Relation input, POForEach foreach, boolean feedsJoin)
+  static Relation foreach(Expressions expressions, POForEach foreach, boolean feedsJoin)
       throws Unsupported, IOException {
+    Relation input = expressions.input;
     List<PhysicalPlan> plans = foreach.getInputPlans();
     PhysicalOperator first = plans.get(0).getLeaves().get(0);
     if (plans.size() == 1 && Expressions.isColumn(first) && ((POProject) first).isStar()) {
@@ -46,7 +47,7 @@ final class Steps {
     List<Column> columns = new ArrayList<>();
     List<Expr> effects = new ArrayList<>();
     for (PhysicalPlan plan : plans) {
-      Column column = new Expressions(input).translate(plan);
+      Column column = expressions.translate(plan);
       if (column.expr.routine != null && !column.form().isNative() && !feedsJoin) {
         throw new Unsupported("it computes a value that has no native form");
       }

@@ -14,16 +14,17 @@ import org.apache.pig.backend.hadoop.executionengine.physicalLayer.PhysicalOpera
 import org.apache.pig.backend.hadoop.executionengine.physicalLayer.plans.PhysicalPlan;
 import org.apache.pig.backend.hadoop.executionengine.physicalLayer.relationalOperators.POFilter;
 import org.apache.pig.backend.hadoop.executionengine.physicalLayer.relationalOperators.POForEach;
+import org.apache.pig.backend.hadoop.executionengine.physicalLayer.relationalOperators.POLocalRearrange;
 import org.apache.pig.backend.hadoop.executionengine.physicalLayer.relationalOperators.POSplit;
 import org.apache.pig.backend.hadoop.executionengine.physicalLayer.relationalOperators.POStore;
 import org.apache.pig.impl.io.FileSpec;
 import org.apache.pig.impl.logicalLayer.FrontendException;
-import org.apache.pig.impl.plan.OperatorKey;
 import org.apache.pig.newplan.Operator;
 import org.apache.pig.newplan.PlanWalker;
 import org.apache.pig.newplan.ReverseDependencyOrderWalkerWOSeenChk;
 import org.apache.pig.newplan.logical.expression.ExpToPhyTranslationVisitor;
 import org.apache.pig.newplan.logical.expression.LogicalExpressionPlan;
+import org.apache.pig.newplan.logical.relational.LOCogroup;
 import org.apache.pig.newplan.logical.relational.LOFilter;
 import org.apache.pig.newplan.logical.relational.LOForEach;
 import org.apache.pig.newplan.logical.relational.LOJoin;
@@ -84,6 +85,8 @@ final class Translator extends LogToPhyTranslationVisitor {
         blocksThrough(op);
       } else if (op instanceof LOStore) {
         store((LOStore) op);
+      } else if (op instanceof LOForEach && Aggregation.mayStartAt(script, script.input(op))) {
+        aggregate((LOCogroup) script.input(op), op);
       } else {
         leaveToPig(op);
       }
@@ -103,6 +106,27 @@ final class Translator extends LogToPhyTranslationVisitor {
       physical(store);
     }
     op.accept(this);
+  }
+
+  private void aggregate(LOCogroup group, Operator foreach) throws IOException, Unsupported {
+    LogicalRelationalOperator input = (LogicalRelationalOperator) script.input(group);
+    Relation relation;
+    Aggregation aggregation;
+    try {
+      relation = input(input, false);
+      aggregation = new Aggregation(script, group, relation, (POForEach) scratch(foreach));
+      for (LogicalExpressionPlan part : group.getExpressionPlans().get(0)) {
+        aggregation.addToKey(new Expressions(relation, false).translate(scratch(group, part)));
+      }
+    } catch (Unsupported e) {
+      leaveToPig(foreach);
+      return;
+    }
+    PhysicalOperator partials = wiring.toPartials(relation, input, aggregation);
+    logToPhyMap.put(input, partials);
+    leaveToPig(foreach);
+    aggregation.adapt(currentPlan, (POLocalRearrange) currentPlan.getSuccessors(partials).get(0));
+    aggregation.adapt((POForEach) physical(foreach));
   }
 
   /** Pig's own SPLIT or UNION, carrying blocks. */
@@ -201,10 +225,13 @@ final class Translator extends LogToPhyTranslationVisitor {
   }
 
   private Relation step(Operator op, Relation input) throws Unsupported, IOException {
+    Expressions expressions = new Expressions(input, new PigRows(script).hasTypedScalars(op));
     return op instanceof LOForEach
         ? Steps.foreach(
-            input, (POForEach) scratch(op), script.flowsInto(op, next -> next instanceof LOJoin))
-        : Steps.filter(input, (POFilter) scratch(op));
+            expressions,
+            (POForEach) scratch(op),
+            script.flowsInto(op, next -> next instanceof LOJoin))
+        : Steps.filter(expressions, (POFilter) scratch(op));
   }
 
   private Relation input(Operator op, boolean isReread) throws Unsupported, IOException {
@@ -225,8 +252,8 @@ final class Translator extends LogToPhyTranslationVisitor {
   }
 
   /**
-   * The far side of a SPLIT or a UNION that carries blocks, which pays if they reach a JOIN or a
-   * STORE.
+   * The far side of a SPLIT or a UNION that carries blocks, which pays if they reach a JOIN, a
+   * STORE or an aggregate.
    */
   private Relation blocksOf(Operator op) throws Unsupported, IOException {
     List<Encoding> encodings = input(script.input(op), false).encodings();
@@ -240,6 +267,7 @@ final class Translator extends LogToPhyTranslationVisitor {
         op,
         next ->
             next instanceof LOJoin
+                || Aggregation.mayStartAt(script, next)
                 || (next instanceof LOStore && !script.isTemporary((LOStore) next)))) {
       throw new Unsupported("only Pig's own operators use it");
     }
@@ -258,8 +286,8 @@ final class Translator extends LogToPhyTranslationVisitor {
     return onTheSide(op, () -> op.accept(this));
   }
 
-  /** The same for one key of a join. */
-  PhysicalPlan scratch(LOJoin op, LogicalExpressionPlan key) throws IOException {
+  /** The same for one part of a key. */
+  PhysicalPlan scratch(LogicalRelationalOperator op, LogicalExpressionPlan key) throws IOException {
     PhysicalPlan translated = new PhysicalPlan();
     PlanWalker walker = new ReverseDependencyOrderWalkerWOSeenChk(key);
     onTheSide(
@@ -286,7 +314,7 @@ final class Translator extends LogToPhyTranslationVisitor {
     try {
       currentPlan = new PhysicalPlan();
       logToPhyMap = new HashMap<>();
-      PhysicalOperator standIn = new POSplit(OperatorKey.genOpKey(Wiring.SCOPE));
+      PhysicalOperator standIn = new POSplit(Operands.newKey());
       currentPlan.add(standIn);
       logToPhyMap.put(script.input(op), standIn);
       for (Operator store : script.scalars(op)) {

@@ -1,5 +1,7 @@
 package pigiron.planner;
 
+import static pigiron.planner.Operands.newKey;
+
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -7,13 +9,12 @@ import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.hadoop.mapreduce.lib.partition.HashPartitioner;
 import org.apache.pig.backend.hadoop.executionengine.physicalLayer.PhysicalOperator;
-import org.apache.pig.backend.hadoop.executionengine.physicalLayer.expressionOperators.ConstantExpression;
-import org.apache.pig.backend.hadoop.executionengine.physicalLayer.expressionOperators.PONot;
 import org.apache.pig.backend.hadoop.executionengine.physicalLayer.plans.PhysicalPlan;
 import org.apache.pig.backend.hadoop.executionengine.physicalLayer.relationalOperators.POFRJoin;
-import org.apache.pig.backend.hadoop.executionengine.physicalLayer.relationalOperators.POFilter;
 import org.apache.pig.backend.hadoop.executionengine.physicalLayer.relationalOperators.POGlobalRearrange;
 import org.apache.pig.backend.hadoop.executionengine.physicalLayer.relationalOperators.POLoad;
 import org.apache.pig.backend.hadoop.executionengine.physicalLayer.relationalOperators.POLocalRearrange;
@@ -22,9 +23,9 @@ import org.apache.pig.backend.hadoop.executionengine.physicalLayer.relationalOpe
 import org.apache.pig.data.DataType;
 import org.apache.pig.data.Tuple;
 import org.apache.pig.data.TupleFactory;
+import org.apache.pig.impl.io.FileLocalizer;
 import org.apache.pig.impl.io.FileSpec;
 import org.apache.pig.impl.logicalLayer.schema.Schema;
-import org.apache.pig.impl.plan.OperatorKey;
 import org.apache.pig.impl.plan.PlanException;
 import org.apache.pig.newplan.Operator;
 import org.apache.pig.newplan.logical.relational.LOSort;
@@ -38,7 +39,9 @@ import pigiron.plan.PlanWriter;
 import pigiron.rows.Form;
 import pigiron.runtime.Announcer;
 import pigiron.runtime.BlockKeys;
+import pigiron.runtime.Diverter;
 import pigiron.runtime.Outlet;
+import pigiron.runtime.PartialsOutlet;
 import pigiron.runtime.RowPacker;
 import pigiron.runtime.SplitLoader;
 import pigiron.runtime.StageOperator;
@@ -46,7 +49,6 @@ import pigiron.runtime.StageSpec;
 
 /** Cuts a relation into stages, and connects them by Pig's own loads, shuffles and broadcasts. */
 final class Wiring {
-  static final String SCOPE = "scope";
 
   private final Script script;
   private final Translator translator;
@@ -69,8 +71,21 @@ final class Wiring {
     // Tez runs a load and its FOREACHes twice to sample them, unless a filter follows.
     boolean isSampled = script.flowsInto(last, next -> next instanceof LOSort);
     return isSampled && relation.node.stage().stream().anyMatch(Node.Join.class::isInstance)
-        ? add(passThrough(), last, stage)
+        ? add(Operands.passThrough(), last, stage)
         : stage;
+  }
+
+  PhysicalOperator toPartials(Relation relation, LogicalRelationalOperator last, Aggregation how)
+      throws IOException, Unsupported {
+    List<Expr> key = Column.exprs(how.key);
+    List<Expr> arguments = Column.exprs(how.arguments);
+    List<Expr> values =
+        Stream.concat(key.stream(), arguments.stream()).collect(Collectors.toList());
+    Outlet outlet =
+        new PartialsOutlet(
+            Column.encodings(how.key), Column.encodings(how.arguments), how.aggregates);
+    return new Region(last, writer -> writer.bundles(relation.node, key, arguments))
+        .stage(relation, values, null, outlet, "bundles by key");
   }
 
   PhysicalOperator toBlocks(Relation relation, LogicalRelationalOperator last)
@@ -228,7 +243,11 @@ final class Wiring {
       PhysicalOperator stream =
           inputs.isEmpty() ? main : add(new Announcer(newKey(), inputs.size()), last, main);
       for (int i = 0; i < inputs.size(); i++) {
-        PhysicalOperator[] sides = {stream, exchange(inputs.get(i), Outlet.blocks(i), "broadcast")};
+        PhysicalOperator blocks = exchange(inputs.get(i), Outlet.blocks(i), "broadcast");
+        String directory = FileLocalizer.getTemporaryPath(script.pig).toString();
+        PhysicalOperator[] sides = {
+          stream, add(new Diverter(newKey(), i, directory), last, blocks)
+        };
         List<List<Byte>> types = Collections.nCopies(2, Collections.singletonList(DataType.LONG));
         Tuple padding = TupleFactory.getInstance().newTuple(2);
         POFRJoin join =
@@ -252,23 +271,8 @@ final class Wiring {
   }
 
   private static List<PhysicalPlan> blockKey() {
-    PhysicalPlan key = new PhysicalPlan();
-    key.add(Operands.projection(0, DataType.LONG));
+    PhysicalPlan key = Operands.planOf(Operands.projection(0, DataType.LONG));
     return new ArrayList<>(Collections.singleton(key));
-  }
-
-  /** Pig would drop a filter by the constant true. */
-  private static POFilter passThrough() throws PlanException {
-    ConstantExpression no = new ConstantExpression(newKey());
-    no.setValue(false);
-    no.setResultType(DataType.BOOLEAN);
-    PhysicalPlan condition = new PhysicalPlan();
-    condition.add(no);
-    Operands.rewire(condition, new PONot(newKey()), Collections.singletonList(no));
-    POFilter filter = new POFilter(newKey());
-    filter.setPlan(condition);
-    filter.setResultType(DataType.BAG);
-    return filter;
   }
 
   private PhysicalOperator add(
@@ -284,9 +288,5 @@ final class Wiring {
 
   private static void locate(PhysicalOperator op, LogicalRelationalOperator origin) {
     op.addOriginalLocation(origin.getAlias(), origin.getLocation());
-  }
-
-  private static OperatorKey newKey() {
-    return OperatorKey.genOpKey(SCOPE);
   }
 }

@@ -85,7 +85,13 @@ public final class Routine implements Serializable {
     Result result = leaf.getNext(leaf.getResultType());
     if (result.returnStatus == POStatus.STATUS_ERR) {
       throw new ExecException(
-          "Pig could not compute " + leaf.name() + " for " + arguments + ": " + result.result);
+          "Pig could not compute "
+              + leaf.name()
+              + " for "
+              + arguments
+              + ": "
+              + result.result
+              + ". Mend the value, or filter such rows out first");
     }
     return result.result;
   }

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import org.apache.hadoop.conf.Configuration;
 import org.jspecify.annotations.Nullable;
+import pigiron.settings.Settings;
 
 /** The blocks of replicated inputs, which the tasks that run in one JVM hand down to each other. */
 final class KeptInputs {
@@ -26,7 +27,7 @@ final class KeptInputs {
   /** On a cluster, MapReduce starts a JVM for each task, so nothing is worth keeping. */
   KeptInputs(String plan, Configuration conf) {
     this.plan = plan;
-    boolean isReused = System.getenv("CONTAINER_ID") == null || TaskCounters.isTez(conf);
+    boolean isReused = System.getenv("CONTAINER_ID") == null || Settings.isTez(conf);
     room = isReused ? Runtime.getRuntime().maxMemory() / 16 : 0;
   }
 

@@ -33,6 +33,13 @@ public final class RowPacker extends Pump {
     }
     if (forms[0].isRow()) {
       forms[0].write(row, batch);
+    } else if (row.size() > forms.length) {
+      throw new IOException(
+          String.format(
+              "a row of %s has %d fields and its schema %d, so a join would lose some: %s. Mend the"
+                  + " schema of the UDF or loader that made it, or name the wanted columns in a"
+                  + " FOREACH before the join",
+              getAlias(), row.size(), forms.length, row));
     } else {
       for (int i = 0; i < forms.length; i++) {
         forms[i].write(i < row.size() ? row.get(i) : null, batch);

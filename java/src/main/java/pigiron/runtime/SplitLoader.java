@@ -25,6 +25,7 @@ import org.apache.pig.tools.pigstats.PigStatsUtil;
 import org.apache.pig.tools.pigstats.PigStatusReporter;
 import org.jspecify.annotations.Nullable;
 import pigiron.plan.Dialect;
+import pigiron.settings.Settings;
 
 /** Stands in for the user's loader where a stage does the reading. */
 @SuppressWarnings("rawtypes")
@@ -84,7 +85,7 @@ public class SplitLoader extends LoadFunc {
     rowsRead += rows;
     PigStatusReporter reporter = PigStatusReporter.getInstance();
     String group = PigStatsUtil.MULTI_INPUTS_COUNTER_GROUP;
-    if (TaskCounters.isTez(context.getConfiguration())) {
+    if (Settings.isTez(context.getConfiguration())) {
       context
           .getCounter("org.apache.tez.common.counters.TaskCounter", "INPUT_RECORDS_PROCESSED")
           .increment(rows - 1);
@@ -110,7 +111,7 @@ public class SplitLoader extends LoadFunc {
 
     @Override
     public void ensureAllKeyInstancesInSameSplit() throws IOException {
-      throw new IOException("a key's rows may lie in several splits");
+      throw new IOException("a key's rows may lie in several splits. Use a plain GROUP");
     }
 
     @Override

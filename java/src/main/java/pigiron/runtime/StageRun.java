@@ -78,6 +78,8 @@ final class StageRun implements Closeable {
         accept((Tuple) item);
       } else if (item instanceof DataBag) {
         unopened.push(((DataBag) item).iterator());
+      } else if (item instanceof String) {
+        unopened.push(new BlockFile.Reader((String) item));
       } else if (item instanceof DataByteArray) {
         stage.offerBlock(((DataByteArray) item).get());
         isBusy = true;

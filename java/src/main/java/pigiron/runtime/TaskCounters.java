@@ -1,8 +1,6 @@
 package pigiron.runtime;
 
-import java.util.Locale;
 import org.apache.commons.logging.LogFactory;
-import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.mapreduce.Counter;
 import org.apache.hadoop.mapreduce.TaskAttemptContext;
 import org.apache.pig.PigWarning;
@@ -34,10 +32,5 @@ public final class TaskCounters {
     } else {
       counter.increment(more);
     }
-  }
-
-  /** Whether the current task runs on Tez, which keeps some counts elsewhere. */
-  public static boolean isTez(Configuration conf) {
-    return conf.get("exectype", "").toLowerCase(Locale.ROOT).startsWith("tez");
   }
 }

@@ -23,6 +23,10 @@ public final class Settings {
     return flag(conf, "pigiron.strict", false);
   }
 
+  public static boolean isTez(Configuration conf) {
+    return conf.get("exectype", "").toLowerCase(Locale.ROOT).startsWith("tez");
+  }
+
   public static long largestRecord(Configuration conf) {
     return size(conf, "pigiron.record.max", 256 * MB);
   }
@@ -63,7 +67,7 @@ public final class Settings {
   /** YARN rounds the request up to a multiple of its least allocation. */
   private static long container(Configuration conf, boolean isMap) {
     long asked = conf.getLong(isMap ? "mapreduce.map.memory.mb" : "mapreduce.reduce.memory.mb", -1);
-    if (conf.get("exectype", "").toLowerCase(Locale.ROOT).startsWith("tez")) {
+    if (isTez(conf)) {
       asked = conf.getLong("tez.task.resource.memory.mb", asked);
     }
     long step = Math.max(1, conf.getLong("yarn.scheduler.minimum-allocation-mb", 1024));

@@ -121,14 +121,20 @@ final class ReplacingCommitter extends FileOutputCommitter {
     if (!directory.equals(location)) {
       delete(location);
       if (!fileSystem.rename(directory, location)) {
-        throw new IOException("-overwrite cannot rename " + directory + " to " + location);
+        throw new IOException(
+            "-overwrite cannot rename "
+                + directory
+                + " to "
+                + location
+                + ". Check the permissions of their directory");
       }
     }
   }
 
   private void delete(Path path) throws IOException {
     if (!fileSystem.delete(path, true) && fileSystem.exists(path)) {
-      throw new IOException("-overwrite cannot delete " + path);
+      throw new IOException(
+          "-overwrite cannot delete " + path + ". Check its permissions, or store elsewhere");
     }
   }
 

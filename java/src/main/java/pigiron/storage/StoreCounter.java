@@ -12,6 +12,7 @@ import org.apache.pig.impl.util.ObjectSerializer;
 import org.apache.pig.tools.pigstats.PigStatsUtil;
 import org.jspecify.annotations.Nullable;
 import pigiron.runtime.TaskCounters;
+import pigiron.settings.Settings;
 
 /** Mends the number of records in Pig's summary, which takes a block for one. */
 final class StoreCounter {
@@ -37,7 +38,7 @@ final class StoreCounter {
     TaskCounter onlyStore =
         stores.isEmpty() ? TaskCounter.REDUCE_OUTPUT_RECORDS : TaskCounter.MAP_OUTPUT_RECORDS;
     stores.addAll(stores(JobControlCompiler.PIG_REDUCE_STORES));
-    if (stores.size() == 1 && !TaskCounters.isTez(conf)) {
+    if (stores.size() == 1 && !Settings.isTez(conf)) {
       return more -> TaskCounters.add(TaskCounter.class.getName(), onlyStore.name(), more);
     }
     for (POStore store : stores) {

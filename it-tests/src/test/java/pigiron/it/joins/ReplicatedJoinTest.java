@@ -10,6 +10,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import pigiron.it.harness.Everywhere;
+import pigiron.it.harness.OnCluster;
 import pigiron.it.harness.Run;
 
 class ReplicatedJoinTest {
@@ -98,6 +99,23 @@ class ReplicatedJoinTest {
         .joinedBy("outFew", "replicated")
         .joinedBy("outNarrow", "replicated")
         .sameAsStock();
+  }
+
+  @Test
+  @Everywhere
+  @OnCluster
+  void aSideThatPigMadeComesThroughAFileIfItIsLarge() {
+    script(
+            "keys = LOAD '$in/keys' USING PigStorage() AS (k:int);",
+            "big = LOAD '$in/big' USING PigStorage() AS (k:int, text:chararray);",
+            "made = DISTINCT big PARALLEL 2;",
+            "out = JOIN keys BY k, made BY k USING 'replicated';",
+            "STORE out INTO '$out' USING PigStorage();")
+        .file("keys", rows(200, i -> "" + 100 * i))
+        .file("big", rows(20_000, i -> String.format("%d\t%060d", i, i)))
+        .set("pig.join.replicated.max.bytes", 600_000)
+        .joinedBy("out", "replicated")
+        .stores(rows(200, i -> String.format("%d\t%1$d\t%1$060d", 100 * i)).split("\n"));
   }
 
   @Test

@@ -1,22 +1,15 @@
 package pigiron.it.planner;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.concurrent.TimeUnit.SECONDS;
-import static org.junit.jupiter.api.Assertions.assertTrue;
+import static pigiron.it.harness.OwnJvm.assertHas;
 import static pigiron.it.joins.Tables.rows;
 
-import java.io.File;
 import java.io.IOException;
-import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.List;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import pigiron.it.harness.OwnJvm;
 import pigiron.it.harness.Platform;
 
 /** Pig's own command line in a JVM that has the jar only once a script registers it. */
@@ -39,44 +32,8 @@ class OwnJvmTest {
     Files.write(directory.resolve(name), text.getBytes(UTF_8));
   }
 
-  /** Types the lines into Grunt, and returns all that it printed. */
   private String grunt(String... lines) throws IOException, InterruptedException {
-    return gruntOn("local", "-Xmx128m", lines);
-  }
-
-  private String gruntOn(String engine, String heap, String... lines)
-      throws IOException, InterruptedException {
-    write("typed", String.join("\n", lines) + "\nquit\n");
-    String classPath =
-        Stream.of(System.getProperty("java.class.path").split(File.pathSeparator, -1))
-            .filter(entry -> !new File(entry).equals(Platform.jar()))
-            .collect(Collectors.joining(File.pathSeparator));
-    List<String> command = new ArrayList<>();
-    command.add(System.getProperty("java.home") + "/bin/java");
-    command.addAll(ManagementFactory.getRuntimeMXBean().getInputArguments());
-    command.removeIf(option -> option.startsWith("-Xm"));
-    command.addAll(Arrays.asList(heap, "-cp", classPath, "org.apache.pig.Main"));
-    command.addAll(
-        Arrays.asList("-Dmapreduce.task.io.sort.mb=4", "-Dpig.ats.enabled=false", "-x", engine));
-    Process pig =
-        new ProcessBuilder(command)
-            .directory(directory.toFile())
-            .redirectInput(directory.resolve("typed").toFile())
-            .redirectOutput(directory.resolve("printed").toFile())
-            .redirectErrorStream(true)
-            .start();
-    try {
-      assertTrue(pig.waitFor(300, SECONDS), "Pig did not end");
-    } finally {
-      pig.destroyForcibly();
-    }
-    return new String(Files.readAllBytes(directory.resolve("printed")), UTF_8);
-  }
-
-  private static void assertHas(String printed, String... parts) {
-    for (String part : parts) {
-      assertTrue(printed.contains(part), () -> "No \"" + part + "\" in:\n" + printed);
-    }
+    return new OwnJvm(directory).withoutTheJar().with("-Xmx128m").grunt("local", lines);
   }
 
   @Test
@@ -89,12 +46,27 @@ class OwnJvmTest {
         "(d,value 1999999)");
   }
 
+  @Test
+  void aSmallSideThatPigMadeMayBeLargerThanTheHeap() throws Exception {
+    write("r", rows(1_000_000, i -> String.format("%07d%0150d", 2 * i + 1, i)));
+    String loadedByPig =
+        "lines = LOAD 'r' USING TextLoader() AS (line:chararray); r = FOREACH lines GENERATE (int)"
+            + " SUBSTRING(line, 0, 7) AS k, SUBSTRING(line, 7, 157) AS w;";
+    assertHas(
+        grunt(REGISTER, LOAD_L, loadedByPig, JOIN, "DUMP j;"),
+        "native (replicated)",
+        String.format("(b,%0150d)", 0),
+        String.format("(d,%0150d)", 999_999));
+  }
+
   /** There Tez itself cannot see a registered jar's classes, although Pig can. */
   @Test
   void aShuffleOnTezInLocalModeNeedsOnlyRegister() throws Exception {
     String join = "j = JOIN l BY k FULL, r BY k PARALLEL 2;";
     assertHas(
-        gruntOn("tez_local", "-Xmx1g", REGISTER, LOAD_L, LOAD_R, join, "DUMP j;"),
+        new OwnJvm(directory)
+            .withoutTheJar()
+            .grunt("tez_local", REGISTER, LOAD_L, LOAD_R, join, "DUMP j;"),
         "native (shuffle)",
         "(1,a,b,1,x)",
         "(1999999,c,d,,)");

@@ -88,6 +88,15 @@ class RowsFromPigTest {
   }
 
   @Test
+  void aRowWiderThanItsSchemaIsNotCut() {
+    overTables(
+            Udfs.DEFINED,
+            "p = FOREACH a GENERATE k, FLATTEN(TooWide(x, s));",
+            "out = JOIN c BY k FULL, p BY k;")
+        .failsWith("a row of p has 3 fields and its schema 2", "Mend the schema");
+  }
+
+  @Test
   void aLimit() {
     onEverySide("o = ORDER a BY x DESC PARALLEL 2;", "p = LIMIT o 25;")
         .leftToPig("LOAD a", "")

@@ -1,5 +1,6 @@
 package pigiron.it.planner;
 
+import static org.junit.jupiter.api.Assertions.assertTrue;
 import static pigiron.it.joins.Tables.overTables;
 
 import org.junit.jupiter.api.Test;
@@ -83,6 +84,19 @@ class ScriptShapesTest {
             "out = JOIN u BY k + one.x, b BY k USING 'replicated';")
         // On Tez, stock cannot read a scalar in a replicated join's key.
         .stockReplacing("one.x", "5")
+        .sameAsStock();
+  }
+
+  @Test
+  void aScalarIsReadOnceForABatchUnlessItsTypeIsInDoubt() {
+    String scalar = "top = FOREACH (GROUP c ALL) GENERATE MAX(c.k) AS k, MIN(c.z) AS z;";
+    String use = "out = FOREACH a GENERATE x * top.k, CONCAT(s, top.z), top.k;";
+    assertTrue(overTables(scalar, use).sameAsStock().counter("JVM_VALUES") < 10);
+    overTables(
+            Udfs.DEFINED,
+            "one = FOREACH (GROUP c ALL) GENERATE Liar(1) AS lie;",
+            "e = FOREACH a GENERATE k, one.lie;",
+            "out = JOIN e BY k, b BY k;")
         .sameAsStock();
   }
 

@@ -1,21 +1,24 @@
 package pigiron.it.planner;
 
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.pig.EvalFunc;
 import org.apache.pig.data.BagFactory;
 import org.apache.pig.data.DataBag;
 import org.apache.pig.data.DataType;
+import org.apache.pig.data.SingleTupleBag;
 import org.apache.pig.data.Tuple;
 import org.apache.pig.impl.logicalLayer.schema.Schema;
+import org.apache.pig.impl.util.Utils;
 import org.jspecify.annotations.Nullable;
 
 /** Functions as users write them. */
 public final class Udfs {
   /** Defines each by its simple name. A bare dollar sign would be a parameter. */
   static final String DEFINED =
-      Stream.of(Twice.class, Liar.class, Serial.class, AtTheEnd.class)
+      Stream.of(Twice.class, Liar.class, TooWide.class, Serial.class, AtTheEnd.class)
           .map(udf -> "DEFINE " + udf.getSimpleName() + " " + udf.getName() + ";")
           .collect(Collectors.joining(" "))
           .replace("$", "\\$");
@@ -41,6 +44,23 @@ public final class Udfs {
     @Override
     public Schema outputSchema(Schema input) {
       return new Schema(new Schema.FieldSchema("lie", DataType.INTEGER));
+    }
+  }
+
+  /** Declares a bag of one column, and gives one of all its arguments. */
+  public static class TooWide extends EvalFunc<DataBag> {
+    @Override
+    public DataBag exec(Tuple input) {
+      return new SingleTupleBag(input);
+    }
+
+    @Override
+    public Schema outputSchema(Schema input) {
+      try {
+        return Utils.getSchemaFromString("rows:{(only:int)}");
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
     }
   }
 

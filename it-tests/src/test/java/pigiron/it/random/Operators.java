@@ -60,7 +60,9 @@ final class Operators {
     String alias = draft.read(input);
     return new Projection()
         .add("group", input.columns.get(0))
-        .add("COUNT_STAR(" + alias + ")", new Column(Kind.PAYLOAD, "long"))
+        .add(
+            dice.pick("COUNT_STAR(@)", "COUNT(@)", "COUNT(@.$1)").replace("@", alias),
+            new Column(Kind.PAYLOAD, "long"))
         .of(input, "(GROUP " + alias + " BY $0" + parallel() + ")");
   }
 
