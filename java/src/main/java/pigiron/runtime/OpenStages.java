@@ -46,8 +46,9 @@ public final class OpenStages {
     }
   }
 
-  public static void remove(Closeable stage) {
-    OWNERS.remove(stage);
+  /** Each stage calls this as it closes. Returns false if it was closed already. */
+  public static boolean remove(Closeable stage) {
+    return OWNERS.remove(stage) != null;
   }
 
   /** Pig calls this after each task on Tez, failed or not. */
@@ -59,7 +60,7 @@ public final class OpenStages {
   private static void closeThoseOf(Thread thread) {
     OWNERS.forEach(
         (stage, owner) -> {
-          if (owner.equals(thread) && OWNERS.remove(stage) != null) {
+          if (owner.equals(thread)) {
             try {
               stage.close();
             } catch (IOException e) {

@@ -28,7 +28,6 @@ final class StageRun implements Closeable {
   private long rowsOfEarlierSplits;
   private boolean isBusy;
   private boolean hasEnded;
-  private boolean isClosed;
 
   StageRun(StageSpec spec, Outlet outlet) throws IOException {
     this.spec = spec;
@@ -104,9 +103,7 @@ final class StageRun implements Closeable {
 
   @Override
   public void close() throws IOException {
-    if (!isClosed) {
-      isClosed = true;
-      OpenStages.remove(this);
+    if (OpenStages.remove(this)) {
       try (Stage closing = stage) {
         count();
         spec.loads.forEach(

@@ -2,8 +2,12 @@ package pigiron.runtime;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.LocalFileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.io.LongWritable;
 import org.apache.hadoop.mapreduce.JobContext;
@@ -26,7 +30,29 @@ public abstract class TextFiles<V> extends FileInputFormat<LongWritable, V> {
 
   @Override
   protected List<FileStatus> listStatus(JobContext job) throws IOException {
-    return MapRedUtil.getAllFileRecursively(super.listStatus(job), job.getConfiguration());
+    List<FileStatus> roots = localMatches(job);
+    return MapRedUtil.getAllFileRecursively(
+        roots.isEmpty() ? super.listStatus(job) : roots, job.getConfiguration());
+  }
+
+  /**
+   * What the paths match on the local disk; empty if Hadoop is to list them. Without its native
+   * library, Hadoop starts a process for each file of a local directory, to learn the owner.
+   */
+  private static List<FileStatus> localMatches(JobContext job) throws IOException {
+    List<FileStatus> all = new ArrayList<>();
+    for (Path path : getInputPaths(job)) {
+      FileSystem fileSystem = path.getFileSystem(job.getConfiguration());
+      FileStatus[] matches =
+          fileSystem instanceof LocalFileSystem && getInputPathFilter(job) == null
+              ? fileSystem.globStatus(path, match -> !match.getName().matches("(?s)[._].*"))
+              : null;
+      if (matches == null || matches.length == 0) {
+        return new ArrayList<>();
+      }
+      all.addAll(Arrays.asList(matches));
+    }
+    return all;
   }
 
   @Override

@@ -21,7 +21,6 @@ final class Lookup implements Closeable {
   private final LookupPlan plan;
   private final Stage stage;
   private final RowWriter arguments = new RowWriter();
-  private volatile boolean isClosed;
 
   Lookup(LookupPlan plan, Configuration conf) throws IOException {
     this.plan = plan;
@@ -52,9 +51,7 @@ final class Lookup implements Closeable {
 
   @Override
   public void close() throws IOException {
-    if (!isClosed) {
-      isClosed = true;
-      OpenStages.remove(this);
+    if (OpenStages.remove(this)) {
       try (Stage closing = stage) {
         closing.drainCounts(TaskCounters::add);
       }

@@ -41,7 +41,12 @@ public final class Platform {
   /** HDFS on a cluster, else the local disk. */
   public static FileSystem fileSystem() throws IOException {
     Configuration conf = new Configuration();
-    return isCluster() ? FileSystem.get(conf) : FileSystem.getLocal(conf);
+    if (isCluster()) {
+      return FileSystem.get(conf);
+    }
+    // Hadoop keeps the first instance for all later callers.
+    conf.setClass("fs.file.impl", QuickLocalFiles.class, FileSystem.class);
+    return FileSystem.getLocal(conf);
   }
 
   /** A path on {@link #fileSystem} that nothing else uses. */
@@ -65,6 +70,7 @@ public final class Platform {
       properties.setProperty("pig.tez.session.reuse", "false");
       return properties;
     }
+    properties.setProperty("fs.file.impl", QuickLocalFiles.class.getName());
     properties.setProperty("pig.temp.dir", TEMPORARY);
     properties.setProperty("hadoop.tmp.dir", TEMPORARY + "/hadoop");
     properties.setProperty("mapreduce.jobtracker.staging.root.dir", TEMPORARY + "/staging");
