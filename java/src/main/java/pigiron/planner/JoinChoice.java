@@ -169,10 +169,9 @@ final class JoinChoice {
   }
 
   private boolean replicatesUnasked() {
-    boolean isPlain =
-        op.getJoinType() == LOJoin.JOINTYPE.HASH || op.getJoinType() == LOJoin.JOINTYPE.BLOOM;
+
     boolean hasParts = op.getRequestedParallelism() > 0 || script.pig.defaultParallel > 0;
-    if (!isPlain || script.largestBroadcast == 0 || (hasParts && isStored(op))) {
+    if (!Joins.isPlain(op) || script.largestBroadcast == 0 || (hasParts && isStored(op))) {
       return false;
     }
     stream(Joins.isPreserved(op, 0) ? 0 : Joins.isPreserved(op, 1) ? 1 : largest());

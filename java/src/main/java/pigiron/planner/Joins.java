@@ -11,6 +11,7 @@ import java.util.stream.Collectors;
 import org.apache.pig.backend.hadoop.executionengine.physicalLayer.plans.PhysicalPlan;
 import org.apache.pig.data.DataType;
 import org.apache.pig.impl.logicalLayer.FrontendException;
+import org.apache.pig.newplan.Operator;
 import org.apache.pig.newplan.logical.expression.LogicalExpressionPlan;
 import org.apache.pig.newplan.logical.relational.LOJoin;
 import org.apache.pig.newplan.logical.relational.LOStream;
@@ -36,6 +37,15 @@ final class Joins {
     this.script = script;
     this.translator = translator;
     this.sizes = new Sizes(script);
+  }
+
+  static boolean isPlain(LOJoin op) {
+    return op.getJoinType() == LOJoin.JOINTYPE.HASH || op.getJoinType() == LOJoin.JOINTYPE.BLOOM;
+  }
+
+  boolean isReplicatedUnasked(Operator op) {
+    JoinChoice choice = op instanceof LOJoin ? choices.get((LOJoin) op) : null;
+    return choice != null && choice.strategy == Node.Strategy.REPLICATED && isPlain((LOJoin) op);
   }
 
   static boolean isMerge(LOJoin op) {

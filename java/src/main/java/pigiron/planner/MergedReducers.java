@@ -8,12 +8,14 @@ import org.apache.pig.backend.hadoop.executionengine.physicalLayer.PhysicalOpera
 import org.apache.pig.backend.hadoop.executionengine.physicalLayer.plans.PhysicalPlan;
 import org.apache.pig.backend.hadoop.executionengine.physicalLayer.relationalOperators.PODistinct;
 import org.apache.pig.backend.hadoop.executionengine.physicalLayer.relationalOperators.POGlobalRearrange;
+import org.apache.pig.newplan.Operator;
+import org.apache.pig.newplan.logical.relational.LOCogroup;
+import org.apache.pig.newplan.logical.relational.LODistinct;
 import org.apache.pig.newplan.logical.relational.LOSplit;
 import pigiron.settings.Settings;
 
 /**
- * Pig 0.17 on MapReduce merges the reducers that follow a SPLIT, and then drains only one tuple of
- * each when the input ends (PIG-4548). That would lose the last batch of rows for a stage.
+ * Pig on MapReduce merges the reducers that follow a SPLIT. This stops it where that would do harm.
  */
 final class MergedReducers {
   private static final boolean IS_OLD_PIG =
@@ -22,14 +24,37 @@ final class MergedReducers {
 
   private MergedReducers() {}
 
-  /** Keeps the reducers that give {@code rows} to themselves. */
-  static void prevent(
+  /**
+   * Pig 0.17 drains only one tuple of each when the input ends (PIG-4548), and a stage would lose
+   * rows.
+   */
+  static void preventBeforeStage(
       Script script, PigRows.Source source, PhysicalPlan plan, PhysicalOperator rows) {
-    if (IS_OLD_PIG
-        && !Settings.isTez(script.conf)
-        && script.lineage(source.op).stream().anyMatch(LOSplit.class::isInstance)) {
+    if (IS_OLD_PIG && mayMerge(script, source.op)) {
       nameThePartitioner(plan, rows);
     }
+  }
+
+  /**
+   * Merged reducers share one PARALLEL. On stock Pig a plain JOIN's shuffle keeps the reducer after
+   * it apart, so it stays apart when the join is replicated instead.
+   */
+  static void preventAfterJoin(
+      Script script, Joins joins, Operator op, PhysicalPlan plan, PhysicalOperator rows) {
+    if ((op instanceof LOCogroup || op instanceof LODistinct)
+        && script.lineage(op).stream()
+            .anyMatch(
+                join ->
+                    joins.isReplicatedUnasked(join)
+                        && mayMerge(script, join)
+                        && script.flowsInto(join, op::equals))) {
+      nameThePartitioner(plan, rows);
+    }
+  }
+
+  private static boolean mayMerge(Script script, Operator op) {
+    return !Settings.isTez(script.conf)
+        && script.lineage(op).stream().anyMatch(LOSplit.class::isInstance);
   }
 
   /** Pig merges no job that names a partitioner, even its default one. */

@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import org.apache.pig.backend.hadoop.executionengine.physicalLayer.PhysicalOperator;
+import org.apache.pig.backend.hadoop.executionengine.physicalLayer.expressionOperators.ConstantExpression;
 import org.apache.pig.backend.hadoop.executionengine.physicalLayer.expressionOperators.POAnd;
 import org.apache.pig.backend.hadoop.executionengine.physicalLayer.expressionOperators.POProject;
 import org.apache.pig.backend.hadoop.executionengine.physicalLayer.plans.PhysicalPlan;
@@ -22,9 +23,14 @@ final class Steps {
   /** Each term of an AND is a filter of its own, so that later ones see fewer rows. */
   static Relation filter(Expressions expressions, POFilter filter) throws Unsupported, IOException {
     Relation input = expressions.input;
+    PhysicalOperator leaf = filter.getPlan().getLeaves().get(0);
+    if (leaf instanceof ConstantExpression
+        && Boolean.TRUE.equals(((ConstantExpression) leaf).getValue())) {
+      // Pig puts such a filter on each use of a relation that is used twice.
+      return input.then(input.node, input.columns);
+    }
     Expr condition = expressions.translate(filter.getPlan()).as(Form.BOOLEAN).expr;
-    boolean isAnd =
-        filter.getPlan().getLeaves().get(0) instanceof POAnd && condition.routine == null;
+    boolean isAnd = leaf instanceof POAnd && condition.routine == null;
     Node node = input.node;
     for (Expr term :
         isAnd && isPure(condition) ? condition.args : Collections.singletonList(condition)) {

@@ -106,6 +106,8 @@ final class Translator extends LogToPhyTranslationVisitor {
       physical(store);
     }
     op.accept(this);
+    MergedReducers.preventAfterJoin(
+        script, joins, op, currentPlan, Objects.requireNonNull(logToPhyMap.get(op)));
   }
 
   private void aggregate(LOCogroup group, Operator foreach) throws IOException, Unsupported {

@@ -85,7 +85,13 @@ final class Wiring {
         new PartialsOutlet(
             Column.encodings(how.key), Column.encodings(how.arguments), how.aggregates);
     return new Region(last, writer -> writer.bundles(relation.node, key, arguments))
-        .stage(relation, values, null, outlet, "bundles by key");
+        .stage(
+            relation,
+            values,
+            null,
+            outlet,
+            "bundles by key for "
+                + String.join(", ", how.aggregates).replace("org.apache.pig.builtin.", ""));
   }
 
   PhysicalOperator toBlocks(Relation relation, LogicalRelationalOperator last)
@@ -172,7 +178,7 @@ final class Wiring {
       if (feed.origin instanceof PigRows.Source) {
         PigRows.Source source = (PigRows.Source) feed.origin;
         PhysicalOperator rows = translator.physical(source.op);
-        MergedReducers.prevent(script, source, plan, rows);
+        MergedReducers.preventBeforeStage(script, source, plan, rows);
         return add(new RowPacker(newKey(), source.forms), source.op, rows);
       }
       return translator.blocksThrough((Operator) feed.origin);

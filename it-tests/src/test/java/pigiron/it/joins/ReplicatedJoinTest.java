@@ -119,6 +119,20 @@ class ReplicatedJoinTest {
   }
 
   @Test
+  void aTableTakesAtMostTwiceItsUsedColumnsAndSixteenBytesARow() {
+    Run run =
+        overTables(
+                "big = LOAD '$in/big' USING PigStorage() AS (k:long, used:chararray, unused);",
+                "j = JOIN c BY k, big BY k USING 'replicated';",
+                "out = FOREACH j GENERATE z, used;")
+            .file("big", rows(20_000, i -> String.format("%d\t%010d\t%0200d", 1000 * i, i, i)))
+            .joinedBy("j", "replicated")
+            .succeeds();
+    long perRow = run.counter("PEAK_NATIVE_BYTES") / 20_000;
+    assertTrue(perRow >= 8 + 10 && perRow <= 2 * (8 + 10) + 16, perRow + " bytes a row");
+  }
+
+  @Test
   void aSmallSideThatDoesNotFitIsShuffledOrSpilled() {
     Run run =
         overTables(

@@ -1,5 +1,6 @@
 package pigiron.it.planner;
 
+import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static pigiron.it.joins.Tables.overTables;
 
@@ -7,6 +8,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import pigiron.it.harness.Everywhere;
+import pigiron.it.harness.Run;
 
 /** Scripts in which jobs must wait for one another, or share rows. */
 class ScriptShapesTest {
@@ -98,6 +100,20 @@ class ScriptShapesTest {
             "e = FOREACH a GENERATE k, one.lie;",
             "out = JOIN e BY k, b BY k;")
         .sameAsStock();
+  }
+
+  @Test
+  void aGroupAfterAJoinThatIsReplicatedUnaskedKeepsItsOwnParallel() {
+    Run run =
+        overTables(
+                "outWide = FOREACH (GROUP a BY k PARALLEL 3) GENERATE group, COUNT(a);",
+                "j = JOIN a BY k LEFT, c BY k;",
+                "outOne = FOREACH (GROUP j BY s PARALLEL 1) GENERATE group, COUNT(j);")
+            .joinedBy("j", "replicated")
+            .leftToPig("STORE", "come from Pig")
+            .sameAsStock();
+    assertEquals(3, run.parts("outWide").size());
+    assertEquals(1, run.parts("outOne").size());
   }
 
   @Test
