@@ -1,9 +1,12 @@
 package pigiron.it.boundary;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
@@ -36,6 +39,10 @@ class OwnJvmTest {
   @Test
   @EnabledOnOs(OS.LINUX)
   void aThousandJobsLeaveNoMemoryOrFiles() throws Exception {
+    // Most of a tiny job's time goes into copying settings, and local mode needs none of these.
+    for (String part : Arrays.asList("yarn", "hdfs", "hdfs-rbf")) {
+      Files.write(directory.resolve(part + "-default.xml"), "<configuration/>".getBytes(UTF_8));
+    }
     run("jobs", "-Xms256m", "-Xmx256m", "-XX:+AlwaysPreTouch");
   }
 

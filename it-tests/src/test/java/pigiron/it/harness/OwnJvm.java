@@ -29,6 +29,7 @@ public final class OwnJvm {
     this.directory = directory;
     options.removeIf(option -> option.startsWith("-Xms"));
     options.add("-Djava.io.tmpdir=" + directory);
+    classPath.add(0, directory.toString());
   }
 
   public OwnJvm with(String... more) {

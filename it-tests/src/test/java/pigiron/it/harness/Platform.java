@@ -58,7 +58,7 @@ public final class Platform {
     return Integer.getInteger("pigiron.test.seconds", isCluster() ? 600 : 120);
   }
 
-  static Properties pigProperties() {
+  public static Properties pigProperties() {
     Properties properties = PropertiesUtil.loadDefaultProperties();
     // A fetch runs no job, and so has no counters to show that Rust read the rows.
     properties.setProperty("opt.fetch", "false");
