@@ -20,4 +20,4 @@ pub use error::{Error, Result};
 pub use host::{Extent, FileInfo, Host};
 pub use sink::Output;
 pub use stage::Stage;
-pub use task::Input;
+pub use task::{Count, Input};

@@ -36,6 +36,7 @@ pub enum Input {
 
 /// In the order of `pigiron.settings.Count`. The rows read from each LOAD follow.
 #[derive(Clone, Copy, Debug)]
+#[allow(missing_docs)]
 pub enum Count {
     RowsRead,
     RowsWritten,

@@ -5,15 +5,12 @@ use std::path::PathBuf;
 use std::rc::Rc;
 
 use fastrand::Rng;
-use pigiron_engine::{Extent, FileInfo, Host, Input, Result, Stage};
+use pigiron_engine::{Count, Extent, FileInfo, Host, Input, Result, Stage};
 use pigiron_text::{Layout, Source, Split};
 use serde_json::json;
 
 use crate::one_of;
 use crate::plan::{Plan, Relation};
-
-/// The place of `SPILLED_BYTES` among a stage's counts.
-const SPILLED_BYTES: usize = 9;
 
 /// What a stage is given. Exchanges are listed in the order of their delivery.
 pub struct Feed {
@@ -83,7 +80,7 @@ impl Cluster {
                     outputs.push(output.bytes);
                 }
             }
-            self.spilled_bytes += stage.counts()[SPILLED_BYTES];
+            self.spilled_bytes += stage.counts()[Count::SpilledBytes as usize];
         }
         Ok(outputs)
     }
