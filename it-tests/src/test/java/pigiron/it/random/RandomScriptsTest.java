@@ -9,7 +9,7 @@ import pigiron.it.harness.Everywhere;
 /**
  * Compares random scripts with stock Pig. For a longer run, or to repeat one case:
  *
- * <pre>scripts/it -Dpigiron.test.seed=1000 -Dpigiron.test.cases=500 RandomScriptsTest</pre>
+ * <pre>scripts/it -Dpigiron.test.seed=1000 -Dpigiron.test.cases=100 RandomScriptsTest</pre>
  */
 @Everywhere
 class RandomScriptsTest {
