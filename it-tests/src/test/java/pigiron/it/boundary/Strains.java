@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import static pigiron.it.harness.Script.script;
 
 import java.io.IOException;
+import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.Paths;
@@ -119,7 +120,7 @@ final class Strains {
     // The last job's thread may still be tidying up.
     long opened = openFiles() - files;
     assertTrue(opened < 5, () -> opened + " more files are open");
-    // Each stage takes more than a megabyte; the JVM's compiler accounts for some growth.
+    // Each stage takes about a megabyte; the JVM's compiler accounts for some growth.
     long growth = residentKilobytes() - resident;
     assertTrue(growth < 24 << 10, () -> "The process grew by " + growth + " KB");
   }
@@ -151,12 +152,15 @@ final class Strains {
     }
   }
 
+  /** Less the JVM's classes and compiled code, which grow for a long time. */
   private static long residentKilobytes() throws IOException {
+    long code = ManagementFactory.getMemoryMXBean().getNonHeapMemoryUsage().getCommitted() >> 10;
     try (Stream<String> lines = Files.lines(Paths.get("/proc/self/status"))) {
       return lines
-          .filter(line -> line.startsWith("RssAnon"))
-          .mapToLong(line -> Long.parseLong(line.replaceAll("\\D", "")))
-          .sum();
+              .filter(line -> line.startsWith("RssAnon"))
+              .mapToLong(line -> Long.parseLong(line.replaceAll("\\D", "")))
+              .sum()
+          - code;
     }
   }
 
