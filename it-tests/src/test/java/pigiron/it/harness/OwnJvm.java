@@ -75,6 +75,8 @@ public final class OwnJvm {
             .redirectOutput(printed.toFile())
             .redirectErrorStream(true);
     builder.environment().put("CLASSPATH", String.join(File.pathSeparator, classPath));
+    // Otherwise glibc keeps freed memory for each new thread, which would look like a leak.
+    builder.environment().put("MALLOC_ARENA_MAX", "1");
     Process process = builder.start();
     try {
       assertTrue(process.waitFor(600, SECONDS), "The JVM did not end");
