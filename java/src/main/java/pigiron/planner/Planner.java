@@ -18,6 +18,7 @@ final class Planner {
     if (plan == null || pig.inIllustrator) {
       return null;
     }
+    GraceParallelism.resume(pig);
     Script script;
     try {
       script = new Script(plan, pig);

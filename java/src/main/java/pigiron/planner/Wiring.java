@@ -249,6 +249,7 @@ final class Wiring {
       PhysicalOperator stream =
           inputs.isEmpty() ? main : add(new Announcer(newKey(), inputs.size()), last, main);
       for (int i = 0; i < inputs.size(); i++) {
+        GraceParallelism.suspend(script);
         PhysicalOperator blocks = exchange(inputs.get(i), Outlet.blocks(i), "broadcast");
         String directory = FileLocalizer.getTemporaryPath(script.pig).toString();
         PhysicalOperator[] sides = {

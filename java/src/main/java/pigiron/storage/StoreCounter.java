@@ -7,6 +7,7 @@ import java.util.function.Consumer;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.mapreduce.TaskCounter;
 import org.apache.pig.backend.hadoop.executionengine.mapReduceLayer.JobControlCompiler;
+import org.apache.pig.backend.hadoop.executionengine.mapReduceLayer.PigMapReduce;
 import org.apache.pig.backend.hadoop.executionengine.physicalLayer.relationalOperators.POStore;
 import org.apache.pig.impl.util.ObjectSerializer;
 import org.apache.pig.tools.pigstats.PigStatsUtil;
@@ -52,7 +53,10 @@ final class StoreCounter {
 
   @SuppressWarnings("unchecked")
   private List<POStore> stores(String key) throws IOException {
-    List<POStore> stores = (List<POStore>) ObjectSerializer.deserialize(conf.get(key));
+    // On Tez the vertices that share a UNION's output all get one's settings for it, but each
+    // numbers its own stores.
+    Configuration own = Settings.isTez(conf) ? PigMapReduce.sJobConfInternal.get() : conf;
+    List<POStore> stores = (List<POStore>) ObjectSerializer.deserialize(own.get(key));
     return stores == null ? new ArrayList<>() : new ArrayList<>(stores);
   }
 }

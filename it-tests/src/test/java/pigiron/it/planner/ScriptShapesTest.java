@@ -49,6 +49,21 @@ class ScriptShapesTest {
 
   @Test
   @Everywhere
+  void aUnionsRowsAreCountedWhenItsInputsAreStoredToo() {
+    overTables(
+            "outL = FOREACH a GENERATE k;",
+            "r = FOREACH b GENERATE k;",
+            "l = FILTER outL BY k > 2;",
+            "outMore = FILTER outL BY k > 4;",
+            "out = UNION l, r;",
+            "again = FOREACH c GENERATE (int) k;",
+            "outOther = UNION again, l;")
+        .inAnyOrder()
+        .sameAsStock();
+  }
+
+  @Test
+  @Everywhere
   void aJoinWaitsForEveryStoreThatItLoads() {
     overTables(
             "outA = FILTER a BY x > 3;",
@@ -114,6 +129,20 @@ class ScriptShapesTest {
             .sameAsStock();
     assertEquals(3, run.parts("outWide").size());
     assertEquals(1, run.parts("outOne").size());
+  }
+
+  @Test
+  @Everywhere
+  void aBroadcastReachesEveryReducerThatPigSizesLate() {
+    overTables(
+            "j = JOIN a BY k, b BY k PARALLEL 2;",
+            "counts = FOREACH (GROUP j BY a::k) GENERATE group AS k, COUNT(j);",
+            "words = FOREACH j GENERATE a::k AS k, FLATTEN(TOKENIZE(a::s));",
+            "both = JOIN counts BY k LEFT, words BY k USING 'replicated';",
+            "out = JOIN both BY counts::k FULL, c BY k;")
+        .set("pigiron.broadcast", 0)
+        .stockReplacing(" USING 'replicated'", "")
+        .sameAsStock();
   }
 
   @Test
