@@ -12,9 +12,7 @@ import org.apache.pig.PigConfiguration;
 import org.apache.pig.backend.executionengine.ExecException;
 import org.apache.pig.backend.hadoop.executionengine.physicalLayer.PhysicalOperator;
 import org.apache.pig.backend.hadoop.executionengine.physicalLayer.expressionOperators.ConstantExpression;
-import org.apache.pig.backend.hadoop.executionengine.physicalLayer.expressionOperators.ExpressionOperator;
 import org.apache.pig.backend.hadoop.executionengine.physicalLayer.expressionOperators.POProject;
-import org.apache.pig.backend.hadoop.executionengine.physicalLayer.expressionOperators.PORelationToExprProject;
 import org.apache.pig.backend.hadoop.executionengine.physicalLayer.expressionOperators.POUserFunc;
 import org.apache.pig.backend.hadoop.executionengine.physicalLayer.plans.PhysicalPlan;
 import org.apache.pig.backend.hadoop.executionengine.physicalLayer.relationalOperators.POForEach;
@@ -61,9 +59,7 @@ final class Aggregation {
     this.isReordered = script.lineage(group).stream().anyMatch(Aggregation::promisesNoOrder);
     for (PhysicalPlan plan : foreach.getInputPlans()) {
       for (PhysicalOperator op : plan) {
-        if (!(op instanceof ExpressionOperator) || op instanceof PORelationToExprProject) {
-          throw new Unsupported("it has a nested block");
-        }
+        Expressions.checkNotNested(op);
       }
       collect(plan.getLeaves().get(0));
     }

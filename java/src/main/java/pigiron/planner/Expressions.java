@@ -93,9 +93,8 @@ final class Expressions {
         // Pig gives it the type of its operand, and asks it for a boolean all the same.
         op.setResultType(DataType.BOOLEAN);
       }
-      if (!(op instanceof ExpressionOperator) || op instanceof PORelationToExprProject) {
-        throw new Unsupported("it has a nested block");
-      } else if (isColumn(op) && ((POProject) op).isProjectToEnd()) {
+      checkNotNested(op);
+      if (isColumn(op) && ((POProject) op).isProjectToEnd()) {
         throw new Unsupported("it takes all the fields of a row without a schema");
       } else if (op instanceof POUserFunc
           && Operands.of(op).isEmpty()
@@ -147,6 +146,12 @@ final class Expressions {
       default:
         boolean isReal = form == Form.FLOAT || form == Form.DOUBLE;
         return Expr.constant(form.type, Json.object(isReal ? "real" : "integer", form.bits(value)));
+    }
+  }
+
+  static void checkNotNested(PhysicalOperator op) throws Unsupported {
+    if (!(op instanceof ExpressionOperator) || op instanceof PORelationToExprProject) {
+      throw new Unsupported("it has a nested block");
     }
   }
 
