@@ -16,6 +16,7 @@ import org.apache.pig.backend.hadoop.executionengine.util.MapRedUtil;
 import org.jspecify.annotations.Nullable;
 import pigiron.bridge.ParsedDialect;
 import pigiron.io.FileSource;
+import pigiron.io.Replacement;
 import pigiron.plan.Dialect;
 import pigiron.plan.Json;
 
@@ -30,6 +31,9 @@ public abstract class TextFiles<V> extends FileInputFormat<LongWritable, V> {
 
   @Override
   protected List<FileStatus> listStatus(JobContext job) throws IOException {
+    for (Path path : getInputPaths(job)) {
+      Replacement.refuseUnfinished(path, job.getConfiguration());
+    }
     List<FileStatus> roots = localMatches(job);
     return MapRedUtil.getAllFileRecursively(
         roots.isEmpty() ? super.listStatus(job) : roots, job.getConfiguration());

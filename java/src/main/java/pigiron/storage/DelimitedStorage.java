@@ -7,6 +7,7 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Properties;
+import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.mapreduce.InputFormat;
 import org.apache.hadoop.mapreduce.Job;
@@ -22,9 +23,12 @@ import org.apache.pig.impl.util.StorageUtil;
 import org.apache.pig.impl.util.UDFContext;
 import org.jspecify.annotations.Nullable;
 import pigiron.bridge.ParsedDialect;
+import pigiron.io.CheckedFiles;
+import pigiron.io.Replacement;
 import pigiron.plan.Dialect;
 import pigiron.plan.Json;
 import pigiron.runtime.Internals;
+import pigiron.settings.Settings;
 
 /**
  * Both storages, as Pig sees them. The planner replaces most loads; where it does not, this hands
@@ -33,13 +37,16 @@ import pigiron.runtime.Internals;
  */
 @SuppressWarnings("rawtypes")
 public abstract class DelimitedStorage extends org.apache.pig.builtin.PigStorage {
+  static final String SCHEMA_FILE = ".pig_schema";
+  static final String HEADER_FILE = ".pig_header";
+
   private static final Class<?> STOCK = org.apache.pig.builtin.PigStorage.class;
 
   public final Dialect dialect;
   private final StockArguments stock;
   private @Nullable FieldReader fields;
   private String storeSignature = "";
-  private boolean keptOldOutput;
+  private String storeLocation = "";
 
   protected DelimitedStorage(Dialect dialect) {
     this(dialect, new StockArguments(dialect));
@@ -71,10 +78,38 @@ public abstract class DelimitedStorage extends org.apache.pig.builtin.PigStorage
     return tag() == null ? super.pushProjection(required) : new RequiredFieldResponse(false);
   }
 
+  /**
+   * Pig asks this while it parses the LOAD. If {@code -overwrite} has left the location half
+   * replaced, a STORE further on may yet bring the old files back, so the answer is their schema.
+   */
+  @Override
+  public ResourceSchema getSchema(String location, Job job) throws IOException {
+    Configuration conf = job.getConfiguration();
+    List<String> paths = new ArrayList<>();
+    for (String path : getPathStrings(location)) {
+      if (Settings.flag(conf, Replacement.RESTORE, false)) {
+        Replacement.restore(new Path(path), conf);
+      }
+      Path old =
+          Internals.hasOption(this, "dontLoadSchema") ? null : directoryOfOldSchema(path, conf);
+      paths.add(old == null ? path : old.toString());
+    }
+    return super.getSchema(String.join(",", paths), job);
+  }
+
+  private static @Nullable Path directoryOfOldSchema(String path, Configuration conf) {
+    try {
+      return Replacement.directoryOfOld(SCHEMA_FILE, new Path(path), conf);
+    } catch (IOException e) {
+      // Stock parses a LOAD of a location that it cannot reach yet, and so must we.
+      return null;
+    }
+  }
+
   @Override
   public InputFormat getInputFormat() {
     return isStock()
-        ? super.getInputFormat()
+        ? StockInput.checked(super.getInputFormat())
         : FieldReader.format(dialect, StorageUtil.parseFieldDel(stock.delimiter));
   }
 
@@ -108,6 +143,12 @@ public abstract class DelimitedStorage extends org.apache.pig.builtin.PigStorage
   @Override
   public void setStoreFuncUDFContextSignature(String signature) {
     storeSignature = signature;
+  }
+
+  @Override
+  public void setStoreLocation(String location, Job job) throws IOException {
+    storeLocation = location;
+    super.setStoreLocation(location, job);
   }
 
   @Override
@@ -147,21 +188,38 @@ public abstract class DelimitedStorage extends org.apache.pig.builtin.PigStorage
 
   @Override
   public OutputFormat getOutputFormat() {
-    return new TextOutput(
-        this,
-        StorageUtil.parseFieldDel(stock.delimiter),
-        storeSignature,
-        () -> keptOldOutput = true);
+    return new TextOutput(this, StorageUtil.parseFieldDel(stock.delimiter), storeSignature);
   }
 
-  /** Pig also calls this after a failure, when it would describe the old output wrongly. */
+  /**
+   * Pig calls this after the commit, and also after a failure. Under {@code -overwrite} the first
+   * is too late, as the job may die between the two, and the second would describe the old output
+   * wrongly.
+   */
   @Override
   public void storeSchema(ResourceSchema schema, String location, Job job) throws IOException {
-    if (keptOldOutput) {
+    if (!shouldOverwrite()) {
+      writeSchema(schema, location, job);
+    }
+  }
+
+  /** Writes the schema as a part of the commit that replaces {@code location}. */
+  void storeSchemaInCommit(Path location, Configuration conf) throws IOException {
+    if (!Internals.hasOption(this, "isSchemaOn")) {
       return;
     }
+    for (POStore store : new JobStores(conf).all) {
+      if (store.getSchema() != null && store.getSFile().getFileName().equals(storeLocation)) {
+        ResourceSchema schema = new ResourceSchema(store.getSchema(), store.getSortInfo());
+        writeSchema(schema, location.toString(), Job.getInstance(conf));
+        return;
+      }
+    }
+  }
+
+  private void writeSchema(ResourceSchema schema, String location, Job job) throws IOException {
     if (!isStock() && Internals.hasOption(this, "isSchemaOn")) {
-      storeHeaderFile(schema, new Path(location, ".pig_header"), job);
+      storeHeaderFile(schema, new Path(location, HEADER_FILE), job);
     }
     super.storeSchema(schema, location, job);
   }
@@ -181,7 +239,9 @@ public abstract class DelimitedStorage extends org.apache.pig.builtin.PigStorage
   @Override
   public void cleanupOnFailure(String location, Job job) throws IOException {
     if (shouldOverwrite()) {
-      ReplacingCommitter.undo(new Path(location), job.getConfiguration());
+      Path path = new Path(location);
+      ReplacingCommitter.undo(path, job.getConfiguration());
+      new CheckedFiles(path.getFileSystem(job.getConfiguration())).deleteIfEmpty(path);
     } else {
       super.cleanupOnFailure(location, job);
     }

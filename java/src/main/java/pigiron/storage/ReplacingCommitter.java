@@ -1,146 +1,173 @@
 package pigiron.storage;
 
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Paths;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import org.apache.commons.logging.LogFactory;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
-import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.mapreduce.JobContext;
 import org.apache.hadoop.mapreduce.JobStatus;
 import org.apache.hadoop.mapreduce.TaskAttemptContext;
 import org.apache.hadoop.mapreduce.lib.output.FileOutputCommitter;
+import org.apache.hadoop.mapreduce.task.JobContextImpl;
 import org.apache.hadoop.mapreduce.task.TaskAttemptContextImpl;
+import org.jspecify.annotations.Nullable;
+import pigiron.io.CheckedFiles;
+import pigiron.io.Replacement;
 
 /**
- * Carries out {@code -overwrite} when the job has succeeded. Until then the old output can be read,
- * also by the job itself.
+ * Carries out {@code -overwrite}, as a {@link Replacement}, when the job has succeeded. Until then
+ * the old output can be read, also by the job itself.
  */
-@SuppressWarnings("deprecation") // Unlike its replacement, isFile accepts a missing path.
 final class ReplacingCommitter extends FileOutputCommitter {
-  private final FileSystem fileSystem;
+  /** Tez commits on several threads, and two of its outputs may be one location, or nested. */
+  private static final Object ONE_AT_A_TIME = new Object();
+
+  private final DelimitedStorage storage;
+  private final CheckedFiles files;
   private final Path location;
-  private final Path directory;
-  private final Runnable onAbort;
+  private final Replacement replacement;
 
-  /** Children first. Noted at the start, so that a STORE into a subdirectory keeps its output. */
-  private final List<FileStatus> old = new ArrayList<>();
+  /** What the location held at the start, so that a STORE into a subdirectory keeps its output. */
+  private @Nullable Map<String, FileStatus> atStart;
 
-  private boolean isSetUp;
-
-  static ReplacingCommitter create(Path location, TaskAttemptContext task, Runnable onAbort)
+  static ReplacingCommitter create(DelimitedStorage storage, Path location, TaskAttemptContext task)
       throws IOException {
     Configuration conf = new Configuration(task.getConfiguration());
     // Under the second algorithm each task moves its file into place at once.
     conf.setInt(FILEOUTPUTCOMMITTER_ALGORITHM_VERSION, 1);
-    FileSystem fileSystem = location.getFileSystem(conf);
-    Path directory = fileSystem.isFile(location) ? besideFile(location) : location;
     return new ReplacingCommitter(
-        location, directory, new TaskAttemptContextImpl(conf, task.getTaskAttemptID()), onAbort);
+        storage,
+        location.getFileSystem(conf).makeQualified(location),
+        Replacement.of(location, conf),
+        new TaskAttemptContextImpl(conf, task.getTaskAttemptID()));
   }
 
   private ReplacingCommitter(
-      Path location, Path directory, TaskAttemptContext task, Runnable onAbort) throws IOException {
-    super(directory, task);
-    this.fileSystem = location.getFileSystem(task.getConfiguration());
+      DelimitedStorage storage, Path location, Replacement replacement, TaskAttemptContext task)
+      throws IOException {
+    super(replacement.staging(), task);
+    this.storage = storage;
+    this.files = new CheckedFiles(location.getFileSystem(task.getConfiguration()));
     this.location = location;
-    this.directory = directory;
-    this.onAbort = onAbort;
-  }
-
-  /** Where the output gathers while a plain file has its name. */
-  private static Path besideFile(Path location) {
-    return new Path(location.getParent(), "." + location.getName() + PENDING_DIR_NAME);
-  }
-
-  /** Deletes what a failed or killed job has written, which the next commit would take along. */
-  static void discardUnfinished(Path location, Configuration conf) throws IOException {
-    FileSystem fileSystem = location.getFileSystem(conf);
-    if (fileSystem.isFile(location)) {
-      fileSystem.delete(besideFile(location), true);
-    } else {
-      fileSystem.delete(new Path(location, PENDING_DIR_NAME), true);
-    }
+    this.replacement = replacement;
   }
 
   /** Leaves the location as the failed job found it. */
   static void undo(Path location, Configuration conf) throws IOException {
-    discardUnfinished(location, conf);
-    deleteIfEmpty(location.getFileSystem(conf), location);
-  }
-
-  private static void deleteIfEmpty(FileSystem fileSystem, Path directory) throws IOException {
-    if (fileSystem.exists(directory) && fileSystem.listStatus(directory).length == 0) {
-      fileSystem.delete(directory, false);
+    synchronized (ONE_AT_A_TIME) {
+      Replacement.undo(location, conf);
     }
   }
 
   @Override
   public void setupJob(JobContext job) throws IOException {
     super.setupJob(job);
-    noteOld(directory);
-    isSetUp = true;
+    atStart = contents();
   }
 
-  private void noteOld(Path parent) throws IOException {
-    for (FileStatus child : fileSystem.listStatus(parent)) {
-      if (!child.getPath().getName().equals(PENDING_DIR_NAME)) {
-        if (child.isDirectory() && !isLink(child.getPath())) {
-          noteOld(child.getPath());
+  /** Everything under the location by its relative path, children before their directory. */
+  private Map<String, FileStatus> contents() throws IOException {
+    Map<String, FileStatus> contents = new LinkedHashMap<>();
+    addContents(replacement.staging(), "", contents);
+    return contents;
+  }
+
+  private void addContents(Path directory, String prefix, Map<String, FileStatus> contents)
+      throws IOException {
+    for (FileStatus child : files.list(directory)) {
+      String name = child.getPath().getName();
+      if (!name.equals(PENDING_DIR_NAME) && !replacement.keepsItsFilesIn(child.getPath())) {
+        if (isRealDirectory(child)) {
+          addContents(child.getPath(), prefix + name + "/", contents);
         }
-        old.add(child);
+        contents.put(prefix + name, child);
       }
     }
   }
 
-  /** Hadoop lists a local link to a directory as that directory, whose files are not ours. */
-  private static boolean isLink(Path path) {
-    return "file".equals(path.toUri().getScheme()) && Files.isSymbolicLink(Paths.get(path.toUri()));
+  private static boolean isRealDirectory(FileStatus status) {
+    return status.isDirectory() && !CheckedFiles.isLink(status.getPath());
   }
 
   @Override
   public void commitJob(JobContext job) throws IOException {
-    // On Tez each branch of a UNION may commit; the first has done it for all.
-    if (!fileSystem.exists(new Path(directory, PENDING_DIR_NAME))) {
-      return;
-    }
-    if (!isSetUp) {
-      noteOld(directory);
-    }
-    for (FileStatus status : old) {
-      if (status.isDirectory() && !isLink(status.getPath())) {
-        deleteIfEmpty(fileSystem, status.getPath());
-      } else {
-        delete(status.getPath());
-      }
-    }
-    super.commitJob(job);
-    if (!directory.equals(location)) {
-      delete(location);
-      if (!fileSystem.rename(directory, location)) {
-        throw new IOException(
-            "-overwrite cannot rename "
-                + directory
-                + " to "
-                + location
-                + ". Check the permissions of their directory");
+    synchronized (ONE_AT_A_TIME) {
+      // On Tez each branch of a UNION may commit; the first has done it for all.
+      if (files.exists(replacement.pending())) {
+        replace(job);
       }
     }
   }
 
-  private void delete(Path path) throws IOException {
-    if (!fileSystem.delete(path, true) && fileSystem.exists(path)) {
-      throw new IOException(
-          "-overwrite cannot delete " + path + ". Check its permissions, or store elsewhere");
+  private void replace(JobContext job) throws IOException {
+    Set<String> parts = committedNames(job);
+    Set<String> added = new TreeSet<>(parts);
+    added.add(SUCCEEDED_FILE_NAME);
+    added.addAll(Arrays.asList(DelimitedStorage.SCHEMA_FILE, DelimitedStorage.HEADER_FILE));
+    List<String> oldFiles = new ArrayList<>();
+    List<Path> oldDirectories = new ArrayList<>();
+    for (Map.Entry<String, FileStatus> entry : contents().entrySet()) {
+      String name = entry.getKey();
+      if (added.contains(name.split("/", 2)[0]) || isOld(name, entry.getValue())) {
+        if (isRealDirectory(entry.getValue())) {
+          oldDirectories.add(entry.getValue().getPath());
+        } else {
+          oldFiles.add(name);
+        }
+      }
     }
+
+    replacement.begin(oldFiles, added);
+    Configuration unmarked = new Configuration(job.getConfiguration());
+    unmarked.setBoolean(SUCCESSFUL_JOB_OUTPUT_DIR_MARKER, false);
+    super.commitJob(new JobContextImpl(unmarked, job.getJobID()));
+    // Hadoop can be told to leave this, and does not mind if it cannot be deleted.
+    files.delete(replacement.pending());
+    replacement.install(parts);
+    storage.storeSchemaInCommit(location, job.getConfiguration());
+    replacement.finish(job.getConfiguration().getBoolean(SUCCESSFUL_JOB_OUTPUT_DIR_MARKER, true));
+
+    try {
+      for (Path directory : oldDirectories) {
+        files.deleteIfEmpty(directory);
+      }
+    } catch (IOException e) {
+      LogFactory.getLog("pigiron").warn("pigiron: empty directories are left in " + location, e);
+    }
+  }
+
+  /** The names of what the tasks have written. */
+  private Set<String> committedNames(JobContext job) throws IOException {
+    Set<String> names = new TreeSet<>();
+    for (FileStatus task : files.list(getJobAttemptPath(job))) {
+      if (!task.getPath().getName().equals(PENDING_DIR_NAME)) {
+        for (FileStatus file : files.list(task.getPath())) {
+          names.add(file.getPath().getName());
+        }
+      }
+    }
+    return names;
+  }
+
+  /** A file in a subdirectory may have been replaced meanwhile by another STORE's part. */
+  private boolean isOld(String name, FileStatus now) {
+    FileStatus before = atStart == null ? now : atStart.get(name);
+    return before != null
+        && (now.isDirectory()
+            || !name.contains("/")
+            || before.getModificationTime() == now.getModificationTime());
   }
 
   @Override
   public void abortJob(JobContext job, JobStatus.State state) throws IOException {
-    onAbort.run();
-    super.abortJob(job, state);
+    undo(location, job.getConfiguration());
   }
 }

@@ -1,15 +1,12 @@
 package pigiron.storage;
 
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.mapreduce.TaskCounter;
-import org.apache.pig.backend.hadoop.executionengine.mapReduceLayer.JobControlCompiler;
 import org.apache.pig.backend.hadoop.executionengine.mapReduceLayer.PigMapReduce;
 import org.apache.pig.backend.hadoop.executionengine.physicalLayer.relationalOperators.POStore;
-import org.apache.pig.impl.util.ObjectSerializer;
 import org.apache.pig.tools.pigstats.PigStatsUtil;
 import org.jspecify.annotations.Nullable;
 import pigiron.runtime.TaskCounters;
@@ -34,11 +31,13 @@ final class StoreCounter {
   }
 
   private Consumer<Long> find() throws IOException {
-
-    List<POStore> stores = stores(JobControlCompiler.PIG_MAP_STORES);
+    // On Tez the vertices that share a UNION's output all get one's settings for it, but each
+    // numbers its own stores.
+    JobStores job =
+        new JobStores(Settings.isTez(conf) ? PigMapReduce.sJobConfInternal.get() : conf);
+    List<POStore> stores = job.all;
     TaskCounter onlyStore =
-        stores.isEmpty() ? TaskCounter.REDUCE_OUTPUT_RECORDS : TaskCounter.MAP_OUTPUT_RECORDS;
-    stores.addAll(stores(JobControlCompiler.PIG_REDUCE_STORES));
+        job.anyInMap ? TaskCounter.MAP_OUTPUT_RECORDS : TaskCounter.REDUCE_OUTPUT_RECORDS;
     if (stores.size() == 1 && !Settings.isTez(conf)) {
       return more -> TaskCounters.add(TaskCounter.class.getName(), onlyStore.name(), more);
     }
@@ -49,14 +48,5 @@ final class StoreCounter {
       }
     }
     return more -> {};
-  }
-
-  @SuppressWarnings("unchecked")
-  private List<POStore> stores(String key) throws IOException {
-    // On Tez the vertices that share a UNION's output all get one's settings for it, but each
-    // numbers its own stores.
-    Configuration own = Settings.isTez(conf) ? PigMapReduce.sJobConfInternal.get() : conf;
-    List<POStore> stores = (List<POStore>) ObjectSerializer.deserialize(own.get(key));
-    return stores == null ? new ArrayList<>() : new ArrayList<>(stores);
   }
 }

@@ -28,14 +28,12 @@ final class TextOutput extends PigTextOutputFormat {
   private final DelimitedStorage storage;
   private final byte delimiter;
   private final String signature;
-  private final Runnable onKeptOldOutput;
 
-  TextOutput(DelimitedStorage storage, byte delimiter, String signature, Runnable onKeptOldOutput) {
+  TextOutput(DelimitedStorage storage, byte delimiter, String signature) {
     super(delimiter);
     this.storage = storage;
     this.delimiter = delimiter;
     this.signature = signature;
-    this.onKeptOldOutput = onKeptOldOutput;
   }
 
   /** Runs in the client, before the job. */
@@ -43,7 +41,7 @@ final class TextOutput extends PigTextOutputFormat {
   public void checkOutputSpecs(JobContext job) throws IOException {
     storage.header(); // Fails now rather than in each task.
     if (storage.shouldOverwrite()) {
-      ReplacingCommitter.discardUnfinished(getOutputPath(job), job.getConfiguration());
+      ReplacingCommitter.undo(getOutputPath(job), job.getConfiguration());
     }
     super.checkOutputSpecs(job);
   }
@@ -52,7 +50,7 @@ final class TextOutput extends PigTextOutputFormat {
   public synchronized OutputCommitter getOutputCommitter(TaskAttemptContext task)
       throws IOException {
     return storage.shouldOverwrite()
-        ? ReplacingCommitter.create(getOutputPath(task), task, onKeptOldOutput)
+        ? ReplacingCommitter.create(storage, getOutputPath(task), task)
         : super.getOutputCommitter(task);
   }
 
@@ -68,14 +66,19 @@ final class TextOutput extends PigTextOutputFormat {
     DataOutputStream raw = file.getFileSystem(conf).create(file, false, BUFFER);
     DataOutputStream out =
         codec == null ? raw : new DataOutputStream(codec.createOutputStream(raw));
-    out.write(storage.header());
+    WriteBehind blocks = new WriteBehind(out, codec != null);
+    byte[] header = storage.header();
+    if (header.length > 0) {
+      // Tez calls this method on a thread that soon ends, which must not be the last to write.
+      blocks.write(header);
+    }
     boolean mustBeNative =
         !storage.isStock() || (Settings.isEnabled(conf) && Settings.isStrict(conf));
     return new Writer(
         out,
         delimiter,
         mustBeNative ? new TupleFormatter(storage.dialect, out, TaskCounters::add) : null,
-        new WriteBehind(out, codec != null),
+        blocks,
         new StoreCounter(conf, signature));
   }
 
@@ -119,7 +122,11 @@ final class TextOutput extends PigTextOutputFormat {
           formatter.close();
         }
       } finally {
-        super.close(task);
+        try {
+          super.close(task);
+        } finally {
+          blocks.stop();
+        }
       }
     }
   }

@@ -6,11 +6,9 @@ import java.io.OutputStream;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.concurrent.ExecutionException;
-import java.util.concurrent.Executor;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.concurrent.FutureTask;
-import java.util.concurrent.LinkedBlockingQueue;
-import java.util.concurrent.ThreadPoolExecutor;
-import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** Writes blocks on another thread, so that the task makes the next ones meanwhile. */
@@ -18,23 +16,32 @@ final class WriteBehind {
   private static final int MOST_WAITING = 8;
 
   private final OutputStream out;
-  private final int mostWaiting;
   private final Deque<FutureTask<@Nullable Void>> waiting = new ArrayDeque<>();
 
-  /** Its thread ends when it is idle, so a task that fails leaves none behind. */
-  private final Executor writer;
+  /**
+   * Its thread lives until {@link #stop}, because Google's connector writes into a pipe, which
+   * breaks when the last thread that wrote to it has ended. If a failed task never closes its
+   * output, the garbage collector shuts an executor of this kind down.
+   */
+  private final @Nullable ExecutorService writer;
 
   /** Compressing is computing, for which a task is granted one thread; so it is not overlapped. */
   WriteBehind(OutputStream out, boolean compresses) {
     this.out = out;
-    mostWaiting = compresses ? 0 : MOST_WAITING;
-    writer =
-        compresses
-            ? Runnable::run
-            : new ThreadPoolExecutor(0, 1, 100, TimeUnit.MILLISECONDS, new LinkedBlockingQueue<>());
+    writer = compresses ? null : Executors.newSingleThreadExecutor(WriteBehind::newThread);
+  }
+
+  private static Thread newThread(Runnable work) {
+    Thread thread = new Thread(work, "pigiron-writer");
+    thread.setDaemon(true);
+    return thread;
   }
 
   void write(byte[] block) throws IOException {
+    if (writer == null) {
+      out.write(block);
+      return;
+    }
     FutureTask<@Nullable Void> write =
         new FutureTask<>(
             () -> {
@@ -43,12 +50,19 @@ final class WriteBehind {
             });
     waiting.add(write);
     writer.execute(write);
-    awaitAllBut(mostWaiting);
+    awaitAllBut(MOST_WAITING);
   }
 
   /** Must come before anything else is done with the stream. */
   void await() throws IOException {
     awaitAllBut(0);
+  }
+
+  /** Ends the thread. The stream must be closed first. */
+  void stop() {
+    if (writer != null) {
+      writer.shutdownNow();
+    }
   }
 
   private void awaitAllBut(int blocks) throws IOException {
