@@ -74,6 +74,9 @@ public final class FileSource implements Closeable {
   public FileSource(
       Configuration conf, FileSystem fileSystem, Path path, String name, long start, long end)
       throws IOException {
+    if (Guards.isGuard(name)) {
+      throw new IOException(Guards.explanation(new Path(name).getParent()));
+    }
     this.conf = conf;
     this.fileSystem = fileSystem;
     this.status = fileSystem.getFileStatus(path);
@@ -158,11 +161,11 @@ public final class FileSource implements Closeable {
       throw new IOException(name + " is closed");
     }
     try {
-      if (codec != null) {
+      if (codec != null || needsNewStream(offset)) {
         release();
       }
       if (file == null) {
-        file = fileSystem.open(path);
+        file = Streams.open(fileSystem, path, status);
       }
       if (codec == null) {
         file.seek(Math.min(offset, length));
@@ -174,6 +177,13 @@ public final class FileSource implements Closeable {
     } catch (IOException | RuntimeException e) {
       throw named(e);
     }
+  }
+
+  /** The reader seeks to find its first record, and then reads on for long. */
+  private boolean needsNewStream(long offset) throws IOException {
+    return file != null
+        && Streams.slowDownAfterSeek(fileSystem)
+        && (offset < file.getPos() || offset > file.getPos() + CHUNK_BYTES);
   }
 
   private InputStream decompress(CompressionCodec codec, FSDataInputStream file, long offset)
