@@ -22,7 +22,7 @@ pub fn prefer(java: JavaSource, split: &Split) -> io::Result<Box<dyn Source>> {
         return Ok(Box::new(java));
     };
     let settings = settings.chunks_exact(2).map(|pair| (pair[0].clone(), pair[1].clone()));
-    match without_panic(|| FileSystem::new(url, user, settings)?.open(path, len, split.start..split.end)) {
+    match without_panic(|| FileSystem::shared(url, user, settings)?.open(path, len, split.start..split.end)) {
         Ok(reader) => Ok(Box::new(HdfsSource { java, reader: Some(reader) })),
         Err(error) => {
             java.native_read_failed(&error)?;

@@ -1,5 +1,7 @@
+use std::collections::BTreeMap;
 use std::io;
 use std::ops::Range;
+use std::sync::{Mutex, PoisonError};
 
 use hdfs_native::{Client, ClientBuilder};
 
@@ -8,7 +10,13 @@ use crate::{Reader, runtime};
 /// Holds no site files. hdfs-native would otherwise read those of `HADOOP_CONF_DIR`, which the job may not be using.
 const NO_CONFIGURATION_DIRECTORY: &str = "/dev/null";
 
+type Settings = BTreeMap<String, String>;
+
+/// The latest client of each URL and user, with the settings that it was made from.
+static SHARED: Mutex<BTreeMap<(String, String), (Settings, FileSystem)>> = Mutex::new(BTreeMap::new());
+
 /// One user's view of one HDFS. It connects when first used, and its readers share its connections.
+#[derive(Clone)]
 pub struct FileSystem {
     client: Client,
 }
@@ -34,6 +42,25 @@ impl FileSystem {
             .build()
             .map_err(|error| unusable(error.to_string()))?;
         Ok(Self { client })
+    }
+
+    /// Like [`Self::new`], but gives the same client for as long as the arguments stay the same.
+    ///
+    /// A client remembers which NameNode is active. A new one starts with the first, and waits 20 seconds if that one
+    /// is unreachable.
+    pub fn shared(
+        url: &str,
+        user: &str,
+        settings: impl IntoIterator<Item = (String, String)>,
+    ) -> io::Result<Self> {
+        let (key, settings) = ((url.to_owned(), user.to_owned()), Settings::from_iter(settings));
+        let mut shared = SHARED.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some((_, known)) = shared.get(&key).filter(|(known, _)| *known == settings) {
+            return Ok(known.clone());
+        }
+        let made = Self::new(url, user, settings.clone())?;
+        shared.insert(key, (settings, made.clone()));
+        Ok(made)
     }
 
     /// Opens the absolute `path` at the start of `split`. The end of `split` only says how much to ask for at first.
