@@ -58,7 +58,7 @@ class FailingTasksTest {
             .set("tez.shuffle-vertex-manager.min-src-fraction", 1)
             .set("tez.shuffle-vertex-manager.max-src-fraction", 1)
             .joinedBy("both", "shuffle")
-            .stores(rows(ROWS, i -> i + "\t" + 2 * i));
+            .inAnyOrder().stores(rows(ROWS, i -> i + "\t" + 2 * i));
     assertEquals(Arrays.asList("in/a: " + ROWS, "in/b: " + ROWS), run.recordsRead());
     assertEquals(Arrays.asList("out: " + ROWS), run.recordsStored());
     assertEquals(ROWS, run.counter("ROWS_JOINED"));

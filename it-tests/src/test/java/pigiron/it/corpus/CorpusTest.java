@@ -11,6 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.Paths;
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
@@ -26,6 +27,9 @@ import pigiron.it.random.Stores;
 class CorpusTest {
   private static final Path CORPUS =
       Paths.get(System.getProperty("pigiron.test.root", "."), "bench", "corpus");
+
+  /** An ORDER outside a nested block. The corpus breaks all ties, so the stored bytes are fixed. */
+  private static final Pattern ORDER = Pattern.compile("(?im)^\\w+ = ORDER ");
 
   @TestFactory
   Stream<DynamicTest> givesStocksRows(@TempDir Path temporary) throws Exception {
@@ -64,7 +68,7 @@ class CorpusTest {
         script.file(name, Files.readAllBytes(file));
       }
     }
-    Run run = Stores.sameAsStockWhoeverStores(script.inAnyOrder());
+    Run run = Stores.sameAsStockWhoeverStores(ORDER.matcher(text).find() ? script : script.inAnyOrder());
     assertFalse(run.recordsStored().stream().anyMatch(count -> count.endsWith(": 0")), "No rows");
     assertTrue(run.counter("ROWS_JOINED") > 0, "Rust joined no rows");
   }

@@ -4,10 +4,12 @@ import static java.util.Arrays.asList;
 import static java.util.Collections.singleton;
 import static java.util.Collections.singletonList;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static pigiron.it.harness.Script.script;
 
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 /** The harness must see what Pig did, and must notice a difference or a fallback. */
@@ -60,5 +62,44 @@ class HarnessTest {
     Script different = stockCopy().withoutPlanner().stockReplacing("id:int", "id:chararray");
     AssertionError error = assertThrows(AssertionError.class, different::sameAsStock);
     assertTrue(error.toString().contains("differs at line 2"), error::toString);
+  }
+
+  @Test
+  void noticesAnotherOrderUnlessToldNotTo() {
+    Script reversed =
+        script("a = LOAD '$in/a' AS (k:int, v);", "STORE a INTO '$out';")
+            .file("a", "1\tx\n1\ty\n2\tz\n")
+            .file("ties", "1\ty\n1\tx\n2\tz\n")
+            .stockScript("a = LOAD '$in/ties' AS (k:int, v);", "STORE a INTO '$out';")
+            .withoutPlanner();
+    AssertionError error = assertThrows(AssertionError.class, reversed::sameAsStock);
+    assertTrue(error.toString().contains("differs at line 1"), error::toString);
+    reversed.inKeyOrder(0).sameAsStock();
+  }
+
+  @Test
+  void keyOrderLeavesOnlyTiesFree() {
+    RowOrder order = RowOrder.byKey("|", 1);
+    List<String> expected = order.normalised(asList("a|2", "b|2", "c|1"));
+    assertEquals(expected, order.normalised(asList("b|2", "a|2", "c|1")));
+    assertNotEquals(expected, order.normalised(asList("a|2", "c|1", "b|2")));
+    assertNotEquals(expected, order.normalised(asList("a|2", "a|2", "c|1")));
+    assertEquals(
+        asList("(a,2)", "(b,2)", "(a,1)"), order.normalisedDump(asList("(b,2)", "(a,2)", "(a,1)")));
+  }
+
+  @Test
+  void noticesAnyOperatorLeftToPigForAReasonNotGiven() {
+    List<String> decisions =
+        Run.decisionsIn(
+            "INFO pigiron: GROUP g: native (shuffle)\nINFO pigiron: FOREACH x: left to Pig: a UDF\n"
+                + "INFO pigiron: 1 of 2 operators run natively\n");
+    assertEquals(2, decisions.size());
+    NativeProof proof = new NativeProof();
+    assertThrows(AssertionError.class, () -> proof.checkDecisions(decisions));
+    proof.expectLeftToPig("FOREACH x", "UDF");
+    proof.checkDecisions(decisions);
+    decisions.add("FOREACH x: left to Pig: it flattens");
+    assertThrows(AssertionError.class, () -> proof.checkDecisions(decisions));
   }
 }

@@ -2,21 +2,13 @@ package pigiron.it.harness;
 
 import static org.junit.jupiter.api.Assertions.fail;
 
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 
 /** Compares lists of lines, and reports the first difference rather than all the lines. */
 final class Lines {
   private Lines() {}
 
-  static void assertSame(String what, List<String> expected, List<String> actual, boolean sort) {
-    List<String> wanted = new ArrayList<>(expected);
-    List<String> got = new ArrayList<>(actual);
-    if (sort) {
-      Collections.sort(wanted);
-      Collections.sort(got);
-    }
+  static void assertSame(String what, List<String> wanted, List<String> got) {
     for (int i = 0; i < Math.max(wanted.size(), got.size()); i++) {
       if (i >= wanted.size() || i >= got.size() || !wanted.get(i).equals(got.get(i))) {
         fail(

@@ -4,6 +4,8 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import java.util.AbstractMap.SimpleImmutableEntry;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -11,12 +13,25 @@ import java.util.Map;
 
 /** Checks, from the planner's log and the counters, that a run did not quietly fall back to Pig. */
 final class NativeProof {
-  private final Map<String, String> expected = new LinkedHashMap<>();
+  private final Map<String, String> strategies = new LinkedHashMap<>();
+
+  /** Operators, each with a part of the reason why it stays with Pig. */
+  private final List<Map.Entry<String, String>> leftToPig = new ArrayList<>();
+
   private boolean planned = true;
   private boolean readsRows = true;
+  private boolean allowsAnyLeftToPig;
 
-  void expect(String operator, String text) {
-    expected.put(operator, text);
+  void expectNative(String operator, String strategy) {
+    strategies.put(operator, strategy);
+  }
+
+  void expectLeftToPig(String operator, String partOfReason) {
+    leftToPig.add(new SimpleImmutableEntry<>(operator, partOfReason));
+  }
+
+  void allowAnyLeftToPig() {
+    allowsAnyLeftToPig = true;
   }
 
   void expectNoPlanner() {
@@ -30,15 +45,7 @@ final class NativeProof {
   void check(Run run) {
     List<String> decisions = run.decisions();
     assertFalse(planned && decisions.isEmpty(), () -> "The planner did not run:\n" + run.log());
-    expected.forEach(
-        (operator, text) ->
-            assertTrue(
-                decisions.stream().anyMatch(line -> isAbout(line, operator) && line.contains(text)),
-                () -> "Expected \"" + text + "\" of " + operator + " in " + decisions));
-    for (String line : decisions) {
-      boolean named = expected.keySet().stream().anyMatch(operator -> isAbout(line, operator));
-      assertTrue(named || !planned || isNative(line), () -> "Not native: " + line);
-    }
+    checkDecisions(decisions);
     boolean loadsNatively =
         decisions.stream().anyMatch(line -> line.startsWith("LOAD ") && isNative(line));
     // A fetch runs no job, and so has no counters.
@@ -47,16 +54,40 @@ final class NativeProof {
     }
   }
 
+  void checkDecisions(List<String> decisions) {
+    strategies.forEach((operator, how) -> assertSays(decisions, operator, ": native (" + how));
+    leftToPig.forEach(left -> assertSays(decisions, left.getKey(), left.getValue()));
+    if (allowsAnyLeftToPig) {
+      assertTrue(
+          !planned || decisions.stream().anyMatch(NativeProof::isNative),
+          () -> "Nothing is native in " + decisions);
+      return;
+    }
+    for (String line : decisions) {
+      assertTrue(
+          isNative(line)
+              || leftToPig.stream().anyMatch(left -> says(line, left.getKey(), left.getValue())),
+          () -> "Not native: " + line);
+    }
+  }
+
   static void checkStock(Run run) {
     assertEquals(Collections.emptyList(), run.decisions(), "Pigiron planned the stock run");
     assertEquals(Collections.emptyMap(), run.counters("pigiron"), "Pigiron ran in the stock run");
   }
 
-  private static boolean isAbout(String line, String operator) {
-    return line.startsWith(operator + ":") || line.startsWith(operator + " ");
+  private static void assertSays(List<String> decisions, String operator, String text) {
+    assertTrue(
+        decisions.stream().anyMatch(line -> says(line, operator, text)),
+        () -> "Expected \"" + text + "\" of " + operator + " in " + decisions);
+  }
+
+  private static boolean says(String line, String operator, String text) {
+    return (line.startsWith(operator + ":") || line.startsWith(operator + " "))
+        && line.contains(text);
   }
 
   private static boolean isNative(String line) {
-    return line.matches("[^ ]+ [^ ]+: native.*");
+    return !line.contains(": left to Pig");
   }
 }

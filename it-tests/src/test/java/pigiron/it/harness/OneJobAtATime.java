@@ -16,13 +16,17 @@ import org.jspecify.annotations.Nullable;
  * through one reporter for the whole JVM, so jobs that run side by side get each other's counts.
  */
 public final class OneJobAtATime extends LocalClientProtocolProvider {
+  /** Set for a script whose jobs are to run side by side after all. */
+  static final String CONCURRENT = "it.jobs.concurrent";
+
   private static final ThreadLocal<JobID> LAST_JOB = new ThreadLocal<>();
   private static final ThreadLocal<LocalJobRunner> LAST_RUNNER = new ThreadLocal<>();
 
   @Override
   public @Nullable ClientProtocol create(Configuration conf) throws IOException {
-    if (super.create(conf) == null) {
-      return null;
+    ClientProtocol usual = super.create(conf);
+    if (usual == null || conf.getBoolean(CONCURRENT, false)) {
+      return usual;
     }
     return new LocalJobRunner(conf) {
       @Override

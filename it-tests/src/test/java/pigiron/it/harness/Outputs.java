@@ -8,10 +8,12 @@ import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.Function;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
@@ -63,18 +65,43 @@ final class Outputs {
     return parts;
   }
 
-  /** Each file's lines. With {@code anyOrder}, a directory's parts count as one sorted file. */
-  Map<String, List<String>> comparable(boolean anyOrder) {
-    Map<String, List<String>> lines = new TreeMap<>();
+  /**
+   * Each file's lines, in a form that is equal for two runs that differ only as the order of the
+   * file's directory allows. Where any order will do, a directory's parts count as one file.
+   */
+  SortedMap<String, List<String>> comparable(Function<String, RowOrder> orderOfDirectory) {
+    Map<String, List<List<String>>> namesakes = new TreeMap<>();
+    SortedMap<String, List<String>> comparable = new TreeMap<>();
     files.forEach(
         (name, content) -> {
-          String key = anyOrder ? name.replaceFirst("part-[^/]*$", "part-*") : name;
-          lines.computeIfAbsent(key, unused -> new ArrayList<>()).addAll(linesWithEnds(content));
+          String directory = name.substring(0, Math.max(0, name.lastIndexOf('/')));
+          RowOrder order = orderOfDirectory.apply(directory);
+          if (order.comparesParts()) {
+            namesakes
+                .computeIfAbsent(withoutTezNumbers(name), unused -> new ArrayList<>())
+                .add(order.normalised(linesWithEnds(content)));
+          } else {
+            comparable
+                .computeIfAbsent(
+                    name.replaceFirst("part-[^/]*$", "part-*"), unused -> new ArrayList<>())
+                .addAll(linesWithEnds(content));
+          }
         });
-    if (anyOrder) {
-      lines.values().forEach(Collections::sort);
-    }
-    return lines;
+    comparable.values().forEach(Collections::sort);
+    // The vertices of a UNION write to one directory, so only their content tells the parts apart.
+    namesakes.forEach(
+        (name, parts) -> {
+          parts.sort(Comparator.comparing(part -> String.join("", part)));
+          for (int i = 0; i < parts.size(); i++) {
+            comparable.put(i == 0 ? name : name + " (" + (i + 1) + ")", parts.get(i));
+          }
+        });
+    return comparable;
+  }
+
+  /** The numbers of the vertex and of its output depend on the shape of the whole DAG. */
+  private static String withoutTezNumbers(String name) {
+    return name.replaceFirst("part-v\\d+-o\\d+-([^/]*)$", "part-v*-o*-$1");
   }
 
   private static List<String> linesWithEnds(String content) {

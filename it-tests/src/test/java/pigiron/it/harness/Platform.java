@@ -9,6 +9,7 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.pig.impl.util.PropertiesUtil;
+import org.apache.tez.client.TezApiVersionInfo;
 import pigiron.bridge.NativeLibrary;
 
 /** Where this JVM's tests run. The class path decides the version of Pig and the cluster. */
@@ -26,6 +27,10 @@ public final class Platform {
 
   public static boolean isCluster() {
     return !EXEC_TYPE.endsWith("local");
+  }
+
+  static boolean isLocalTez09() {
+    return isTez() && !isCluster() && new TezApiVersionInfo().getVersion().startsWith("0.9.");
   }
 
   /** The jar under test. */

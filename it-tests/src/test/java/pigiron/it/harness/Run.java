@@ -25,7 +25,8 @@ import org.jspecify.annotations.Nullable;
 
 /** What one run of a script left behind. */
 public final class Run {
-  private static final Pattern DECISION = Pattern.compile("pigiron: ((?:LOAD|JOIN|STORE) .*)");
+  private static final Pattern DECISION = 
+      Pattern.compile("pigiron: ([A-Z]+ .*?: (?:native|left to Pig).*)");
 
   private final Path directory;
   private final @Nullable Throwable failure;
@@ -62,8 +63,12 @@ public final class Run {
     return text.toString();
   }
 
-  /** The planner's lines, such as {@code JOIN c: native (replicated)}. */
+  /** The planner's line for each operator, such as {@code JOIN c: native (replicated)}. */
   public List<String> decisions() {
+    return decisionsIn(log);
+  }
+
+  static List<String> decisionsIn(String log) {
     List<String> decisions = new ArrayList<>();
     for (Matcher line = DECISION.matcher(log); line.find(); ) {
       decisions.add(line.group(1));

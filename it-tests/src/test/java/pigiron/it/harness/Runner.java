@@ -102,7 +102,7 @@ final class Runner {
   }
 
   private static boolean hasTezLostAnEvent(Capture capture) {
-    return capture.log().contains("AsyncDispatcher thread interrupted");
+    return Platform.isLocalTez09() && capture.log().contains("AsyncDispatcher thread interrupted");
   }
 
   /**

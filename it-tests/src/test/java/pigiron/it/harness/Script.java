@@ -26,7 +26,8 @@ import org.apache.pig.PigServer;
  * }</pre>
  *
  * <p>Several outputs go to {@code $out/name}. Every check but {@link #failsWith} also demands that
- * each LOAD, JOIN and STORE ran natively, unless the case says otherwise.
+ * every operator ran natively, and rows must come in the expected order, unless the case says
+ * otherwise.
  */
 public final class Script {
   /** Further work with the script's PigServer. The directory holds {@code in} and {@code out}. */
@@ -34,7 +35,6 @@ public final class Script {
     void accept(PigServer server, Path directory) throws Exception;
   }
 
-  private static final Pattern JOIN = Pattern.compile("(?i)join");
   private static final Pattern PARTIAL_READ = Pattern.compile("(?i)\\blimit\\b|'merge|'skewed'");
   private static final Pattern BARE_STORAGE = Pattern.compile("(?<![\\w.])PigStorage\\b");
 
@@ -45,16 +45,16 @@ public final class Script {
   private final Map<String, byte[]> files = new LinkedHashMap<>();
   private final Map<String, String> settings = new LinkedHashMap<>();
   private final NativeProof proof = new NativeProof();
+  private final Map<String, RowOrder> orderOfOutput = new LinkedHashMap<>();
   private String stockText;
   private Action action = (server, directory) -> {};
-  private boolean anyOrder;
+  private RowOrder order = RowOrder.EXACT;
   private boolean sameInputCounts;
   private boolean fewerWarnings;
 
   private Script(String text) {
     this.text = text;
     stockText = text;
-    anyOrder = JOIN.matcher(text).find();
     sameInputCounts = !PARTIAL_READ.matcher(text).find();
   }
 
@@ -84,6 +84,11 @@ public final class Script {
         .set("pig.splitCombination", false);
   }
 
+  /** Lets local mode run independent jobs side by side, which mixes up their counters. */
+  public Script withConcurrentJobs() {
+    return set(OneJobAtATime.CONCURRENT, true);
+  }
+
   /** Runs after the script, in its thread. The script's aliases are gone by then. */
   public Script then(Action action) {
     this.action = action;
@@ -103,15 +108,35 @@ public final class Script {
     return this;
   }
 
-  /** The default for a script that joins. */
+  /** Compares only the rows: not their order, nor the part files that they lie in. */
   public Script inAnyOrder() {
-    anyOrder = true;
+    order = RowOrder.ANY;
     return this;
   }
 
-  /** The default for a script that does not join: the same part files, byte for byte. */
-  public Script inOrder() {
-    anyOrder = false;
+  /** The same for some directories under {@code $out} alone. */
+  public Script outputsInAnyOrder(String... names) {
+    Arrays.stream(names).forEach(name -> orderOfOutput.put(name, RowOrder.ANY));
+    return this;
+  }
+
+  /**
+   * Leaves free only the order among rows that are equal in these columns, counted from 0. The
+   * parts' names, the rows in each part and the sequence of keys must all be as expected.
+   */
+  public Script inKeyOrder(int... columns) {
+    return inKeyOrder("\t", columns);
+  }
+
+  /** The same for stored fields that are not separated by tabs. */
+  public Script inKeyOrder(String delimiter, int... columns) {
+    order = RowOrder.byKey(delimiter, columns);
+    return this;
+  }
+
+  /** The same for {@code $out/name} alone. */
+  public Script outputInKeyOrder(String name, int... columns) {
+    orderOfOutput.put(name, RowOrder.byKey("\t", columns));
     return this;
   }
 
@@ -127,15 +152,21 @@ public final class Script {
     return this;
   }
 
-  /** Expects an operator ({@code "JOIN c"}, or {@code "STORE"} for all) to stay with Pig. */
+  /** Expects an operator ({@code "FOREACH c"}, or {@code "STORE"} for any) to stay with Pig. */
   public Script leftToPig(String operator, String partOfReason) {
-    proof.expect(operator, partOfReason);
+    proof.expectLeftToPig(operator, partOfReason);
+    return this;
+  }
+
+  /** For a test whose subject is not where things run: one native operator is enough. */
+  public Script partlyNative() {
+    proof.allowAnyLeftToPig();
     return this;
   }
 
   /** Expects a join to run natively by a strategy: replicated, shuffle, skewed or merge. */
   public Script joinedBy(String alias, String strategy) {
-    proof.expect("JOIN " + alias, "native (" + strategy);
+    proof.expectNative("JOIN " + alias, strategy);
     return this;
   }
 
@@ -151,7 +182,7 @@ public final class Script {
     return this;
   }
 
-  /** Expects stock's files, printed text, schemas, record counts and kinds of warning. */
+  /** Expects stock's files, byte for byte, and its printed text, schemas, record counts and kinds of warning. */
   public Run sameAsStock() {
     Run stock = runStock();
     assertFalse(stock.failed(), () -> "Stock Pig failed:\n" + stock.log());
@@ -159,11 +190,10 @@ public final class Script {
         stock.files().isEmpty() && stock.printed().isEmpty(),
         "The script must print something, or store under $out");
     Run ours = succeeds();
-    Map<String, List<String>> expected = stock.outputs().comparable(anyOrder);
-    Map<String, List<String>> actual = ours.outputs().comparable(anyOrder);
+    Map<String, List<String>> expected = stock.outputs().comparable(this::orderOf);
+    Map<String, List<String>> actual = ours.outputs().comparable(this::orderOf);
     assertEquals(expected.keySet(), actual.keySet(), "Output files");
-    actual.forEach(
-        (name, lines) -> Lines.assertSame(name, expected.getOrDefault(name, lines), lines, false));
+    actual.forEach((name, lines) -> Lines.assertSame(name, expected.getOrDefault(name, lines), lines));
     assertPrinted(stock.printed(), ours);
     assertEquals(stock.storedSchemas(), ours.storedSchemas(), "Schemas");
     assertEquals(stock.recordsStored(), ours.recordsStored(), "Records stored");
@@ -184,7 +214,7 @@ public final class Script {
   public Run stores(List<String> rows) {
     Run run = succeeds();
     assertFalse(run.files().isEmpty(), "Nothing was stored under $out");
-    Lines.assertSame("$out", rows, run.rows(), anyOrder);
+    Lines.assertSame("$out", order.normalised(rows), order.normalised(run.rows()));
     return run;
   }
 
@@ -228,7 +258,11 @@ public final class Script {
   }
 
   private void assertPrinted(String expected, Run run) {
-    Lines.assertSame("Printed text", Run.lines(expected), Run.lines(run.printed()), anyOrder);
+    Lines.assertSame("Printed text", order.normalisedDump(Run.lines(expected)), order.normalisedDump(Run.lines(run.printed())));
+  }
+
+  private RowOrder orderOf(String output) {
+    return orderOfOutput.getOrDefault(output, order);
   }
 
   /** The jar is on the class path, so the bare name is ours. */
@@ -246,6 +280,9 @@ public final class Script {
         if (attempt == MOST_STALLS) {
           throw stall;
         }
+        System.err.printf(
+            "Tez 0.9's local mode lost an event in attempt %d, so this script runs again:%n%s",
+            attempt, script);
       }
     }
   }

@@ -18,14 +18,29 @@ class MergeJoinTest {
   private static final String LEFT = rows(3000, i -> i / 3 * 2 + "\tleft\t" + i);
   private static final String RIGHT = rows(6000, i -> (i / 2 - 9) * 3 + "\tthe right\t" + i);
 
-  /** Stock's merge join has too many limits to be the oracle; its plain join is. */
+  /**
+   * Stock's merge join has too many limits to be the oracle here. Its plain join is, and that has
+   * the parts of reducers.
+   */
   private static Script merged(String... lines) {
     return overTables(lines)
         .file("a", LEFT)
         .file("b", RIGHT)
         .file("c", rows(500, i -> i * 4 + "\tz"))
         .stockReplacing("USING 'merge'", "")
+        .inAnyOrder()
         .joinedBy("out", "merge");
+  }
+
+  @Test
+  @Everywhere
+  void givesThePartsOfStocksMergeJoin() {
+    overTables("out = JOIN a BY k, b BY k USING 'merge';")
+        .file("a", LEFT)
+        .file("b", RIGHT)
+        .splitSize(15_000)
+        .joinedBy("out", "merge")
+        .sameAsStock();
   }
 
   @ParameterizedTest
@@ -73,7 +88,7 @@ class MergeJoinTest {
         .leftToPig("STORE byA", "come from Pig")
         .leftToPig("STORE byB", "come from Pig")
         .joinedBy("out", "merge")
-        .sameAsStock();
+        .inAnyOrder().sameAsStock();
   }
 
   @Test

@@ -66,7 +66,7 @@ class ReplicatedJoinTest {
                 "odd = FILTER ab BY x % 3 > 0;",
                 "out = JOIN odd BY a::k, c BY k;")
             .joinedBy("out", "replicated")
-            .sameAsStock();
+            .inAnyOrder().sameAsStock();
     assertEquals(1, run.jobs().size());
   }
 
@@ -81,7 +81,7 @@ class ReplicatedJoinTest {
         .joinedBy("outRight", "replicated")
         .joinedBy("outFull", "shuffle")
         .joinedBy("outParts", "shuffle")
-        .sameAsStock();
+        .inAnyOrder().sameAsStock();
   }
 
   @Test
@@ -98,7 +98,7 @@ class ReplicatedJoinTest {
         .joinedBy("outAll", "shuffle")
         .joinedBy("outFew", "replicated")
         .joinedBy("outNarrow", "replicated")
-        .sameAsStock();
+        .inAnyOrder().sameAsStock();
   }
 
   @Test
@@ -144,7 +144,7 @@ class ReplicatedJoinTest {
             .set("pigiron.memory", "256k")
             .joinedBy("outKnown", "shuffle")
             .joinedBy("outUnknown", "replicated")
-            .sameAsStock();
+            .inAnyOrder().sameAsStock();
     assertTrue(run.counter("SPILLED_BYTES") > 0);
     assertTrue(run.counter("PEAK_NATIVE_BYTES") > 0);
   }

@@ -22,7 +22,8 @@ class RowsFromPigTest {
     all.add("outShuffled = JOIN p BY k FULL, c BY k PARALLEL 2;");
     return overTables(all.toArray(new String[0]))
         .joinedBy("outReplicated", "replicated")
-        .joinedBy("outShuffled", "shuffle");
+        .joinedBy("outShuffled", "shuffle")
+.outputsInAnyOrder("outShuffled");
   }
 
   @Test
@@ -41,7 +42,7 @@ class RowsFromPigTest {
     onEverySide(
             "p = FOREACH (GROUP a BY (k, s) PARALLEL 2) GENERATE FLATTEN(group) AS (k, s),"
                 + " SUM(a.x);")
-        .sameAsStock();
+        .outputsInAnyOrder("outStreamed").sameAsStock();
   }
 
   @Test
@@ -52,7 +53,7 @@ class RowsFromPigTest {
             "g = GROUP d BY k;",
             "p = FOREACH g { o = ORDER d BY x DESC; t = LIMIT o 2; GENERATE FLATTEN(t) AS (k, x);"
                 + " };")
-        .sameAsStock();
+        .outputsInAnyOrder("outStreamed").sameAsStock();
   }
 
   @Test
@@ -61,7 +62,7 @@ class RowsFromPigTest {
     onEverySide(
             "more = LOAD '$in/b' USING PigStorage() AS (k:int, s:chararray, x:int);",
             "p = UNION a, more;")
-        .sameAsStock();
+        .outputsInAnyOrder("outStreamed").sameAsStock();
   }
 
   @Test
@@ -69,7 +70,7 @@ class RowsFromPigTest {
     onEverySide(
             "counts = FOREACH (GROUP b BY k) GENERATE group AS k, COUNT(b) AS x;",
             "p = UNION ONSCHEMA a, b, counts;")
-        .sameAsStock();
+        .outputsInAnyOrder("outStreamed").sameAsStock();
   }
 
   @Test
@@ -78,7 +79,7 @@ class RowsFromPigTest {
             "g = FOREACH (GROUP a BY x) GENERATE Liar(group) AS first, MAX(a.k) AS k, group AS x;",
             "q = JOIN g BY x, a BY x;",
             "p = FOREACH q GENERATE g::k AS k, first, Liar(a::x);")
-        .sameAsStock();
+        .outputsInAnyOrder("outStreamed").sameAsStock();
   }
 
   @Test
@@ -125,7 +126,7 @@ class RowsFromPigTest {
                             i, i % 3))
                 + "8\t\t\t\t\t\t\n")
         .leftToPig("STORE outUsed", "come from Pig")
-        .sameAsStock();
+        .outputsInAnyOrder("outByDate", "outUsed").sameAsStock();
   }
 
   @Test

@@ -102,7 +102,7 @@ class RowsToPigTest {
             "j = LIMIT (JOIN first BY k, b BY k USING 'replicated') 1;",
             "DUMP j;")
         .set("opt.fetch", true)
-        .withoutPlanner()
+        .partlyNative()
         .sameAsStock();
   }
 }

@@ -9,6 +9,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import pigiron.it.harness.Everywhere;
 import pigiron.it.harness.Run;
+import pigiron.it.harness.Script;
 
 /** Scripts in which jobs must wait for one another, or share rows. */
 class ScriptShapesTest {
@@ -21,7 +22,7 @@ class ScriptShapesTest {
             "outLow = JOIN low BY a::k LEFT, c BY k USING 'replicated';",
             "outBoth = JOIN low BY a::k, high BY a::k;",
             "outSmall = JOIN high BY a::k, low BY a::k USING 'replicated';")
-        .sameAsStock();
+        .inAnyOrder().sameAsStock();
   }
 
   @Test
@@ -33,7 +34,7 @@ class ScriptShapesTest {
             "both = UNION one, two;",
             "keys = DISTINCT c;",
             "out = JOIN both BY x LEFT, keys BY k USING 'replicated';")
-        .sameAsStock();
+        .inAnyOrder().sameAsStock();
   }
 
   @Test
@@ -74,20 +75,20 @@ class ScriptShapesTest {
             "m = LOAD '$out/outB' USING PigStorage() AS (k:int);",
             "n = LOAD '$out/outC' USING PigStorage() AS (k:int);",
             "out = JOIN l BY k, m BY k, n BY k USING 'replicated';")
-        .sameAsStock();
+        .outputsInAnyOrder("outB", "outC").sameAsStock();
   }
 
   @Everywhere
   @ParameterizedTest
   @ValueSource(strings = {"USING 'replicated'", "PARALLEL 2"})
   void oneScalarIsUsedOnBothSidesAndAfter(String using) {
-    overTables(
+    Script script = overTables(
             "top = FOREACH (GROUP c ALL) GENERATE MAX(c.k) AS k;",
             "l = FILTER a BY k < top.k;",
             "r = FOREACH b GENERATE k, y * top.k AS y;",
             "j = JOIN l BY k, r BY k " + using + ";",
-            "out = FOREACH j GENERATE x - top.k, y;")
-        .sameAsStock();
+            "out = FOREACH j GENERATE x - top.k, y;");
+    (using.contains("replicated") ? script : script.inAnyOrder()).sameAsStock();
   }
 
   @Test
@@ -101,7 +102,7 @@ class ScriptShapesTest {
             "out = JOIN u BY k + one.x, b BY k USING 'replicated';")
         // On Tez, stock cannot read a scalar in a replicated join's key.
         .stockReplacing("one.x", "5")
-        .sameAsStock();
+        .inAnyOrder().sameAsStock();
   }
 
   @Test
@@ -114,7 +115,7 @@ class ScriptShapesTest {
             "one = FOREACH (GROUP c ALL) GENERATE Liar(1) AS lie;",
             "e = FOREACH a GENERATE k, one.lie;",
             "out = JOIN e BY k, b BY k;")
-        .sameAsStock();
+        .inAnyOrder().sameAsStock();
   }
 
   @Test
@@ -142,7 +143,7 @@ class ScriptShapesTest {
             "out = JOIN both BY counts::k FULL, c BY k;")
         .set("pigiron.broadcast", 0)
         .stockReplacing(" USING 'replicated'", "")
-        .sameAsStock();
+        .inAnyOrder().sameAsStock();
   }
 
   @Test
@@ -152,6 +153,6 @@ class ScriptShapesTest {
             "out = matched(a, b);",
             "outAgain = matched(a, c);")
         .set("opt.multiquery", false)
-        .sameAsStock();
+        .inAnyOrder().sameAsStock();
   }
 }

@@ -55,7 +55,7 @@ class JoinFunctionsTest {
     Script script() {
       return Script.script(String.join("\n", ours))
           .stockScript(String.join("\n", stocks))
-          .withoutPlanner();
+          .partlyNative();
     }
 
     /** The schemas differ in their prefixes. */
@@ -108,7 +108,7 @@ class JoinFunctionsTest {
             "STORE b INTO '$out';")
         .file("left", "1\n3\n4\n")
         .file("right", RIGHT)
-        .withoutPlanner()
+        .partlyNative()
         .stores("1\ta\tb", "1\ta\tx", "3\tc\tg", "4\tg\t");
   }
 
@@ -125,7 +125,7 @@ class JoinFunctionsTest {
     Both both = new Both("MergeJoin").join("k:int, s", "k:int, v:chararray", "k", "left");
     both.check(
         both.script()
-            .set("pigiron.enabled", false)
+            .set("pigiron.enabled", false).withoutPlanner()
             .set("pig.splitCombination", false)
             .file("left/a", left)
             .file("left/b", lines(50, i -> 20_000 + i + "\tlater"))
@@ -147,7 +147,7 @@ class JoinFunctionsTest {
             "cd " + System.getProperty("user.dir"))
         .file("emp", "1\tann\n2\tbo\n3\tcy\n")
         .file("pay", "1::10;2::20;")
-        .withoutPlanner()
+        .partlyNative()
         .stores("ann\t1\t11\t1", "bo\t2\t21\t0");
   }
 
@@ -164,7 +164,7 @@ class JoinFunctionsTest {
         .set("pigiron.enabled", isPlanned)
         .file("left", lines(100, Integer::toString))
         .file("right", lines(10, i -> "" + (i * 10 + 5)))
-        .withoutPlanner()
+        .withoutPlanner().partlyNative()
         .stores("5", "15", "25");
   }
 
