@@ -40,6 +40,7 @@ class MergeJoinTest {
         .file("b", RIGHT)
         .splitSize(15_000)
         .joinedBy("out", "merge")
+        .inKeyOrder(0)
         .sameAsStock();
   }
 

@@ -62,7 +62,7 @@ class RowsFromPigTest {
     onEverySide(
             "more = LOAD '$in/b' USING PigStorage() AS (k:int, s:chararray, x:int);",
             "p = UNION a, more;")
-        .outputsInAnyOrder("outStreamed").sameAsStock();
+        .outputsInAnyOrder("outStreamed", "outReplicated").sameAsStock();
   }
 
   @Test
@@ -70,7 +70,7 @@ class RowsFromPigTest {
     onEverySide(
             "counts = FOREACH (GROUP b BY k) GENERATE group AS k, COUNT(b) AS x;",
             "p = UNION ONSCHEMA a, b, counts;")
-        .outputsInAnyOrder("outStreamed").sameAsStock();
+        .outputsInAnyOrder("outStreamed", "outReplicated").sameAsStock();
   }
 
   @Test

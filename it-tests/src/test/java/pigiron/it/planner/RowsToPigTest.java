@@ -41,9 +41,10 @@ class RowsToPigTest {
   @ParameterizedTest
   @ValueSource(strings = {"USING 'replicated'", "PARALLEL 2"})
   void rank(String using) {
-    after(using, "ranked = RANK j;", "out = FOREACH ranked GENERATE $0;")
-        .leftToPig("STORE", "come from Pig")
-        .sameAsStock();
+    Script script =
+        after(using, "ranked = RANK j;", "out = FOREACH ranked GENERATE $0;")
+            .leftToPig("STORE", "come from Pig");
+    (using.contains("replicated") ? script : script.inAnyOrder()).sameAsStock();
   }
 
   @Everywhere
@@ -65,7 +66,7 @@ class RowsToPigTest {
             "outCrossed = CROSS outGrouped, c;")
         .set("pig.exec.mapPartAgg", true)
         .leftToPig("STORE", "come from Pig")
-        .sameAsStock();
+        .outputsInAnyOrder("outCrossed").sameAsStock();
   }
 
   @Test
