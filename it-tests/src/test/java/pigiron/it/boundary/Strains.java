@@ -18,6 +18,7 @@ import java.util.Properties;
 import java.util.concurrent.FutureTask;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
+import org.apache.hadoop.mapred.LocalJobRunner;
 import org.apache.pig.PigServer;
 import org.apache.pig.tools.pigstats.JobStats;
 import org.apache.pig.tools.pigstats.mapreduce.MRJobStats;
@@ -112,17 +113,31 @@ final class Strains {
   private static void assertFlat(Stages stages, Executable warmUp, Executable work)
       throws Throwable {
     warmUp.execute();
+    awaitLocalJobs();
     long held = stages.heldBytes();
     long files = openFiles();
     long resident = residentKilobytes();
+    long committed = committedKilobytes();
     work.execute();
+    awaitLocalJobs();
     assertEquals(held, stages.heldBytes());
-    // The last job's thread may still be tidying up.
-    long opened = openFiles() - files;
-    assertTrue(opened < 5, () -> opened + " more files are open");
+    assertEquals(files, openFiles(), "Open files");
     // Each stage takes about a megabyte; the JVM's compiler accounts for some growth.
-    long growth = residentKilobytes() - resident;
-    assertTrue(growth < 24 << 10, () -> "The process grew by " + growth + " KB");
+    assertGrowth("Resident memory", residentKilobytes() - resident, 24);
+    assertGrowth("The JVM's classes and code", committedKilobytes() - committed, 16);
+  }
+
+  private static void assertGrowth(String what, long kilobytes, int mostMegabytes) {
+    assertTrue(kilobytes < mostMegabytes * 1024L, () -> what + " grew by " + kilobytes + " KB");
+  }
+
+  /** A local job's thread still deletes its files after it has told Pig of its success. */
+  private static void awaitLocalJobs() throws InterruptedException {
+    for (Thread thread : Thread.getAllStackTraces().keySet()) {
+      if (thread.getClass().getEnclosingClass() == LocalJobRunner.class) {
+        thread.join();
+      }
+    }
   }
 
   /** Four stages each: one ends, one spills, one is abandoned as it spills, and one fails. */
@@ -152,16 +167,17 @@ final class Strains {
     }
   }
 
-  /** Less the JVM's classes and compiled code, which grow for a long time. */
   private static long residentKilobytes() throws IOException {
-    long code = ManagementFactory.getMemoryMXBean().getNonHeapMemoryUsage().getCommitted() >> 10;
     try (Stream<String> lines = Files.lines(Paths.get("/proc/self/status"))) {
       return lines
-              .filter(line -> line.startsWith("RssAnon"))
-              .mapToLong(line -> Long.parseLong(line.replaceAll("\\D", "")))
-              .sum()
-          - code;
+          .filter(line -> line.startsWith("RssAnon"))
+          .mapToLong(line -> Long.parseLong(line.replaceAll("\\D", "")))
+          .sum();
     }
+  }
+
+  private static long committedKilobytes() {
+    return ManagementFactory.getMemoryMXBean().getNonHeapMemoryUsage().getCommitted() >> 10;
   }
 
   /** Each kind of expression at its deepest, under each kind of step at its deepest. */

@@ -38,7 +38,8 @@ class ContainerMemoryTest {
   void theDefaultBudgetFitsTheContainer() {
     Run run =
         join("small BY id")
-            .inAnyOrder().stores(rows(ROWS / STEP, i -> i * STEP + "\t" + i * STEP + "\t" + PADDING));
+            .inAnyOrder()
+            .stores(rows(ROWS / STEP, i -> i * STEP + "\t" + i * STEP + "\t" + PADDING));
     assertTrue(run.counter("ROWS_READ") > ROWS);
   }
 

@@ -41,7 +41,8 @@ final class RowOrder {
 
   /** Rearranges stored lines so that two lists are equal if they differ only as this allows. */
   List<String> normalised(List<String> lines) {
-    return withTiesSorted(lines, lines.stream().map(line -> key(line, delimiter)).collect(toList()));
+    return withTiesSorted(
+        lines, lines.stream().map(line -> key(line, delimiter)).collect(toList()));
   }
 
   /** The same for DUMP's lines, such as {@code (1,a)}. No comma may lie in or before the key. */

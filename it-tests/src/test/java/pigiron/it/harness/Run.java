@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What one run of a script left behind. */
 public final class Run {
-  private static final Pattern DECISION = 
+  private static final Pattern DECISION =
       Pattern.compile("pigiron: ([A-Z]+ .*?: (?:native|left to Pig).*)");
 
   private final Path directory;

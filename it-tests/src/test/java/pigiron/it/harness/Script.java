@@ -182,7 +182,10 @@ public final class Script {
     return this;
   }
 
-  /** Expects stock's files, byte for byte, and its printed text, schemas, record counts and kinds of warning. */
+  /**
+   * Expects stock's files, byte for byte, and its printed text, schemas, record counts and kinds of
+   * warning.
+   */
   public Run sameAsStock() {
     Run stock = runStock();
     assertFalse(stock.failed(), () -> "Stock Pig failed:\n" + stock.log());
@@ -193,7 +196,8 @@ public final class Script {
     Map<String, List<String>> expected = stock.outputs().comparable(this::orderOf);
     Map<String, List<String>> actual = ours.outputs().comparable(this::orderOf);
     assertEquals(expected.keySet(), actual.keySet(), "Output files");
-    actual.forEach((name, lines) -> Lines.assertSame(name, expected.getOrDefault(name, lines), lines));
+    actual.forEach(
+        (name, lines) -> Lines.assertSame(name, expected.getOrDefault(name, lines), lines));
     assertPrinted(stock.printed(), ours);
     assertEquals(stock.storedSchemas(), ours.storedSchemas(), "Schemas");
     assertEquals(stock.recordsStored(), ours.recordsStored(), "Records stored");
@@ -258,7 +262,10 @@ public final class Script {
   }
 
   private void assertPrinted(String expected, Run run) {
-    Lines.assertSame("Printed text", order.normalisedDump(Run.lines(expected)), order.normalisedDump(Run.lines(run.printed())));
+    Lines.assertSame(
+        "Printed text",
+        order.normalisedDump(Run.lines(expected)),
+        order.normalisedDump(Run.lines(run.printed())));
   }
 
   private RowOrder orderOf(String output) {

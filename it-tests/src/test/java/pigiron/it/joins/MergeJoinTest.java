@@ -89,7 +89,8 @@ class MergeJoinTest {
         .leftToPig("STORE byA", "come from Pig")
         .leftToPig("STORE byB", "come from Pig")
         .joinedBy("out", "merge")
-        .inAnyOrder().sameAsStock();
+        .inAnyOrder()
+        .sameAsStock();
   }
 
   @Test

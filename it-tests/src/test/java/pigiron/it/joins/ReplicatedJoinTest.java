@@ -66,7 +66,8 @@ class ReplicatedJoinTest {
                 "odd = FILTER ab BY x % 3 > 0;",
                 "out = JOIN odd BY a::k, c BY k;")
             .joinedBy("out", "replicated")
-            .inAnyOrder().sameAsStock();
+            .inAnyOrder()
+            .sameAsStock();
     assertEquals(1, run.jobs().size());
   }
 
@@ -81,7 +82,8 @@ class ReplicatedJoinTest {
         .joinedBy("outRight", "replicated")
         .joinedBy("outFull", "shuffle")
         .joinedBy("outParts", "shuffle")
-        .inAnyOrder().sameAsStock();
+        .inAnyOrder()
+        .sameAsStock();
   }
 
   @Test
@@ -98,7 +100,8 @@ class ReplicatedJoinTest {
         .joinedBy("outAll", "shuffle")
         .joinedBy("outFew", "replicated")
         .joinedBy("outNarrow", "replicated")
-        .inAnyOrder().sameAsStock();
+        .inAnyOrder()
+        .sameAsStock();
   }
 
   @Test
@@ -144,7 +147,8 @@ class ReplicatedJoinTest {
             .set("pigiron.memory", "256k")
             .joinedBy("outKnown", "shuffle")
             .joinedBy("outUnknown", "replicated")
-            .inAnyOrder().sameAsStock();
+            .inAnyOrder()
+            .sameAsStock();
     assertTrue(run.counter("SPILLED_BYTES") > 0);
     assertTrue(run.counter("PEAK_NATIVE_BYTES") > 0);
   }

@@ -28,7 +28,8 @@ class ShuffleJoinTest {
             "outFull = JOIN a BY k FULL, b BY k PARALLEL 2;",
             "outThree = JOIN a BY k, b BY k, c BY k PARALLEL 2;")
         .splitSize(200)
-        .inAnyOrder().sameAsStock();
+        .inAnyOrder()
+        .sameAsStock();
   }
 
   @Test
@@ -43,7 +44,8 @@ class ShuffleJoinTest {
             "outHalfTyped = JOIN u BY k, a BY k;",
             "outWidened = JOIN a BY k, b BY y, c BY k;",
             "outStar = JOIN a BY *, twin BY *;")
-        .inAnyOrder().sameAsStock();
+        .inAnyOrder()
+        .sameAsStock();
   }
 
   @Test
@@ -56,7 +58,8 @@ class ShuffleJoinTest {
             "j = JOIN bare BY $0, r BY $0 USING 'replicated';",
             "outPicked = FOREACH j GENERATE $1, (int) $2 + 1, $4;")
         .file("ragged", "2\n4\ta\n4\tb\tc\td\n99\te\n\tf\n")
-        .outputsInAnyOrder("out", "outLeft").sameAsStock();
+        .outputsInAnyOrder("out", "outLeft")
+        .sameAsStock();
   }
 
   @Test
@@ -69,7 +72,8 @@ class ShuffleJoinTest {
                 "abc = JOIN ab BY b::k LEFT, c BY k USING 'replicated';",
                 "out = JOIN again BY k RIGHT, abc BY x PARALLEL 3;")
             .file("again", rows(40, String::valueOf))
-            .inAnyOrder().sameAsStock();
+            .inAnyOrder()
+            .sameAsStock();
     assertEquals(3, run.parts("out").size());
     assertTrue(run.jobs().size() <= 2);
   }
@@ -83,7 +87,8 @@ class ShuffleJoinTest {
             "outBoth = JOIN none BY k FULL, nothing BY k;",
             "outReplicated = JOIN a BY k LEFT, none BY k USING 'replicated';")
         .file("none", "")
-        .outputsInAnyOrder("out").sameAsStock();
+        .outputsInAnyOrder("out")
+        .sameAsStock();
   }
 
   @ParameterizedTest
@@ -100,7 +105,8 @@ class ShuffleJoinTest {
         shuffled("out = JOIN a BY k LEFT, b BY k PARALLEL 4;")
             .file("a", rows(1000, i -> "\tx\t") + "1\ty\t\n")
             .file("b", "1\tz\t\n\tw\t\n")
-            .inAnyOrder().sameAsStock();
+            .inAnyOrder()
+            .sameAsStock();
     assertEquals(1001, run.rows("out").size());
     assertEquals(4, run.parts("out").size());
     run.parts("out").forEach(part -> assertTrue(part.split("\n").length > 150));
@@ -117,7 +123,8 @@ class ShuffleJoinTest {
             "STORE decimals INTO '$out/decimals';")
         .file("keys", "NaN\t1.0\t1\n0.0\t1.00\t2\n-0.0\t+1.0\t3\nNaN\t\t4\n")
         .stockReplacing("PARALLEL 2", "USING 'replicated'")
-        .inAnyOrder().sameAsStock();
+        .inAnyOrder()
+        .sameAsStock();
   }
 
   @Test
@@ -128,7 +135,8 @@ class ShuffleJoinTest {
             .file("a", rows(10_000, i -> i % 900 + "\tlarge\t" + i))
             .file("b", rows(1000, i -> i + "\tsmall\t1"))
             .joinedBy("out", "shuffle")
-            .inAnyOrder().sameAsStock();
+            .inAnyOrder()
+            .sameAsStock();
     assertTrue(run.counter("ROWS_SHUFFLED") < 1000);
   }
 
@@ -139,7 +147,8 @@ class ShuffleJoinTest {
             .file("a", rows(30_000, i -> String.format("%d\t%030d\t1", i, i)))
             .file("b", rows(20_000, i -> String.format("7\t%030d\t1", i)))
             .set("pigiron.memory", "64k")
-            .inAnyOrder().sameAsStock();
+            .inAnyOrder()
+            .sameAsStock();
     assertTrue(run.counter("SPILLED_BYTES") > 0);
   }
 }

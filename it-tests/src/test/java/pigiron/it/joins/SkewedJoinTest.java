@@ -42,7 +42,8 @@ class SkewedJoinTest {
         .file("a", skewed(500) + "\tnull\t0\n")
         .stockReplacing("USING 'skewed'", "")
         .joinedBy("outFull", "skewed")
-        .inAnyOrder().sameAsStock();
+        .inAnyOrder()
+        .sameAsStock();
   }
 
   @ParameterizedTest
@@ -88,7 +89,8 @@ class SkewedJoinTest {
             "STORE j INTO '$out';")
         .file("l", "k\t1\nk\t2\nk\t3\n")
         .file("r", "k\tx\nz\ty\n")
-        .inAnyOrder().stores("k\t1\tk\tx", "k\t2\tk\tx", "k\t3\tk\tx", "\t\tz\ty");
+        .inAnyOrder()
+        .stores("k\t1\tk\tx", "k\t2\tk\tx", "k\t3\tk\tx", "\t\tz\ty");
   }
 
   @Test

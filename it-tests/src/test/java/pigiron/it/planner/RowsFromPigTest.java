@@ -23,7 +23,7 @@ class RowsFromPigTest {
     return overTables(all.toArray(new String[0]))
         .joinedBy("outReplicated", "replicated")
         .joinedBy("outShuffled", "shuffle")
-.outputsInAnyOrder("outShuffled");
+        .outputsInAnyOrder("outShuffled");
   }
 
   @Test
@@ -42,7 +42,8 @@ class RowsFromPigTest {
     onEverySide(
             "p = FOREACH (GROUP a BY (k, s) PARALLEL 2) GENERATE FLATTEN(group) AS (k, s),"
                 + " SUM(a.x);")
-        .outputsInAnyOrder("outStreamed").sameAsStock();
+        .outputsInAnyOrder("outStreamed")
+        .sameAsStock();
   }
 
   @Test
@@ -53,7 +54,8 @@ class RowsFromPigTest {
             "g = GROUP d BY k;",
             "p = FOREACH g { o = ORDER d BY x DESC; t = LIMIT o 2; GENERATE FLATTEN(t) AS (k, x);"
                 + " };")
-        .outputsInAnyOrder("outStreamed").sameAsStock();
+        .outputsInAnyOrder("outStreamed")
+        .sameAsStock();
   }
 
   @Test
@@ -62,7 +64,8 @@ class RowsFromPigTest {
     onEverySide(
             "more = LOAD '$in/b' USING PigStorage() AS (k:int, s:chararray, x:int);",
             "p = UNION a, more;")
-        .outputsInAnyOrder("outStreamed", "outReplicated").sameAsStock();
+        .outputsInAnyOrder("outStreamed", "outReplicated")
+        .sameAsStock();
   }
 
   @Test
@@ -70,7 +73,8 @@ class RowsFromPigTest {
     onEverySide(
             "counts = FOREACH (GROUP b BY k) GENERATE group AS k, COUNT(b) AS x;",
             "p = UNION ONSCHEMA a, b, counts;")
-        .outputsInAnyOrder("outStreamed", "outReplicated").sameAsStock();
+        .outputsInAnyOrder("outStreamed", "outReplicated")
+        .sameAsStock();
   }
 
   @Test
@@ -79,7 +83,8 @@ class RowsFromPigTest {
             "g = FOREACH (GROUP a BY x) GENERATE Liar(group) AS first, MAX(a.k) AS k, group AS x;",
             "q = JOIN g BY x, a BY x;",
             "p = FOREACH q GENERATE g::k AS k, first, Liar(a::x);")
-        .outputsInAnyOrder("outStreamed").sameAsStock();
+        .outputsInAnyOrder("outStreamed")
+        .sameAsStock();
   }
 
   @Test
@@ -126,7 +131,8 @@ class RowsFromPigTest {
                             i, i % 3))
                 + "8\t\t\t\t\t\t\n")
         .leftToPig("STORE outUsed", "come from Pig")
-        .outputsInAnyOrder("outByDate", "outUsed").sameAsStock();
+        .outputsInAnyOrder("outByDate", "outUsed")
+        .sameAsStock();
   }
 
   @Test

@@ -66,7 +66,8 @@ class RowsToPigTest {
             "outCrossed = CROSS outGrouped, c;")
         .set("pig.exec.mapPartAgg", true)
         .leftToPig("STORE", "come from Pig")
-        .outputsInAnyOrder("outCrossed").sameAsStock();
+        .outputsInAnyOrder("outCrossed")
+        .sameAsStock();
   }
 
   @Test

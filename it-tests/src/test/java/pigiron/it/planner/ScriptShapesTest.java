@@ -22,7 +22,8 @@ class ScriptShapesTest {
             "outLow = JOIN low BY a::k LEFT, c BY k USING 'replicated';",
             "outBoth = JOIN low BY a::k, high BY a::k;",
             "outSmall = JOIN high BY a::k, low BY a::k USING 'replicated';")
-        .inAnyOrder().sameAsStock();
+        .inAnyOrder()
+        .sameAsStock();
   }
 
   @Test
@@ -34,7 +35,8 @@ class ScriptShapesTest {
             "both = UNION one, two;",
             "keys = DISTINCT c;",
             "out = JOIN both BY x LEFT, keys BY k USING 'replicated';")
-        .inAnyOrder().sameAsStock();
+        .inAnyOrder()
+        .sameAsStock();
   }
 
   @Test
@@ -75,14 +77,16 @@ class ScriptShapesTest {
             "m = LOAD '$out/outB' USING PigStorage() AS (k:int);",
             "n = LOAD '$out/outC' USING PigStorage() AS (k:int);",
             "out = JOIN l BY k, m BY k, n BY k USING 'replicated';")
-        .outputsInAnyOrder("outB", "outC").sameAsStock();
+        .outputsInAnyOrder("outB", "outC")
+        .sameAsStock();
   }
 
   @Everywhere
   @ParameterizedTest
   @ValueSource(strings = {"USING 'replicated'", "PARALLEL 2"})
   void oneScalarIsUsedOnBothSidesAndAfter(String using) {
-    Script script = overTables(
+    Script script =
+        overTables(
             "top = FOREACH (GROUP c ALL) GENERATE MAX(c.k) AS k;",
             "l = FILTER a BY k < top.k;",
             "r = FOREACH b GENERATE k, y * top.k AS y;",
@@ -102,7 +106,8 @@ class ScriptShapesTest {
             "out = JOIN u BY k + one.x, b BY k USING 'replicated';")
         // On Tez, stock cannot read a scalar in a replicated join's key.
         .stockReplacing("one.x", "5")
-        .inAnyOrder().sameAsStock();
+        .inAnyOrder()
+        .sameAsStock();
   }
 
   @Test
@@ -115,7 +120,8 @@ class ScriptShapesTest {
             "one = FOREACH (GROUP c ALL) GENERATE Liar(1) AS lie;",
             "e = FOREACH a GENERATE k, one.lie;",
             "out = JOIN e BY k, b BY k;")
-        .inAnyOrder().sameAsStock();
+        .inAnyOrder()
+        .sameAsStock();
   }
 
   @Test
@@ -143,7 +149,8 @@ class ScriptShapesTest {
             "out = JOIN both BY counts::k FULL, c BY k;")
         .set("pigiron.broadcast", 0)
         .stockReplacing(" USING 'replicated'", "")
-        .inAnyOrder().sameAsStock();
+        .inAnyOrder()
+        .sameAsStock();
   }
 
   @Test
@@ -153,6 +160,7 @@ class ScriptShapesTest {
             "out = matched(a, b);",
             "outAgain = matched(a, c);")
         .set("opt.multiquery", false)
-        .inAnyOrder().sameAsStock();
+        .inAnyOrder()
+        .sameAsStock();
   }
 }

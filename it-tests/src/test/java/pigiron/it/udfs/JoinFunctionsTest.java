@@ -125,7 +125,8 @@ class JoinFunctionsTest {
     Both both = new Both("MergeJoin").join("k:int, s", "k:int, v:chararray", "k", "left");
     both.check(
         both.script()
-            .set("pigiron.enabled", false).withoutPlanner()
+            .set("pigiron.enabled", false)
+            .withoutPlanner()
             .set("pig.splitCombination", false)
             .file("left/a", left)
             .file("left/b", lines(50, i -> 20_000 + i + "\tlater"))
@@ -164,7 +165,8 @@ class JoinFunctionsTest {
         .set("pigiron.enabled", isPlanned)
         .file("left", lines(100, Integer::toString))
         .file("right", lines(10, i -> "" + (i * 10 + 5)))
-        .withoutPlanner().partlyNative()
+        .withoutPlanner()
+        .partlyNative()
         .stores("5", "15", "25");
   }
 
