@@ -2,7 +2,9 @@ package pigiron.planner;
 
 import java.util.Arrays;
 import java.util.Properties;
+import org.apache.hadoop.conf.Configuration;
 import org.apache.pig.backend.executionengine.ExecutionEngine;
+import org.apache.pig.backend.hadoop.datastorage.ConfigurationUtil;
 import org.apache.pig.backend.hadoop.executionengine.HExecutionEngine;
 import org.apache.pig.backend.hadoop.executionengine.mapReduceLayer.MRExecutionEngine;
 import org.apache.pig.backend.hadoop.executionengine.physicalLayer.plans.PhysicalPlan;
@@ -13,6 +15,7 @@ import org.apache.pig.impl.util.UDFContext;
 import org.apache.pig.newplan.logical.relational.LogicalPlan;
 import org.apache.pig.tools.pigstats.ScriptState;
 import pigiron.runtime.Internals;
+import pigiron.settings.Settings;
 
 /**
  * Gets the planner into Pig, which has no plug-in point for one: while a script is parsed, a
@@ -22,42 +25,60 @@ public final class Hook {
   static final String REGISTERED_LATE =
       "PigStorage was used before the jar was registered. Put REGISTER first";
 
+  /** Tells other threads and the tasks that the parser has found us. It is no setting for users. */
+  private static final String PARSED = "pig.pigiron.parsed";
+
   private static final ThreadLocal<String> SAID = new ThreadLocal<>();
-  private static volatile boolean hasBeenParsed;
 
   private Hook() {}
 
-  /** Does nothing in a task, or if the planner is already in. */
+  /** Does nothing if the planner is already in. Under pigiron.strict, fails if it cannot get in. */
   public static void install() {
-    // Pig caches classes by thread, so the one that submits jobs finds ours even if late.
-    if (!hasBeenParsed && isParsing()) {
-      hasBeenParsed = true;
-    } else if (!hasBeenParsed && Thread.currentThread().getName().equals("JobControl")) {
-      sayOnce(REGISTERED_LATE);
+    UDFContext udfContext = UDFContext.getUDFContext();
+    if (!udfContext.isFrontend()) {
+      // On Tez, the tasks are the first to find us after a late REGISTER.
+      if (!udfContext.getJobConf().getBoolean(PARSED, false)) {
+        enforceSettings(REGISTERED_LATE, udfContext.getJobConf());
+      }
+      return;
+    }
+    Properties properties = udfContext.getClientSystemProps();
+    if (properties != null && !properties.containsKey(PARSED)) {
+      if (isParsing()) {
+        properties.setProperty(PARSED, "true");
+      } else if (Thread.currentThread().getName().equals("JobControl")) {
+        // Pig caches classes by thread, so the one that submits jobs finds ours even if late.
+        stayOut(REGISTERED_LATE);
+      }
     }
     ScriptState script = ScriptState.get();
     PigContext context = script == null ? null : script.getPigContext();
-    if (context == null || !UDFContext.getUDFContext().isFrontend()) {
+    if (context == null) {
       return;
     }
     if (!isCurrent(context)) {
       if (isParsing()) {
-        sayOnce("this is a thread's second PigServer. Use a new thread, or call ScriptState.start");
+        stayOut("this is a thread's second PigServer. Use a new thread, or call ScriptState.start");
       }
       return;
     }
     ExecutionEngine engine = context.getExecutionEngine();
     String name = engine.getClass().getName();
+    if (name.startsWith(Hook.class.getName())) {
+      return;
+    }
     try {
       if (name.endsWith(".mapReduceLayer.MRExecutionEngine")) {
         Internals.replaceEngine(context, new MapReduceEngine(context));
       } else if (name.endsWith(".tez.TezExecutionEngine")) {
         Internals.replaceEngine(context, TezEngine.create(context));
-      } else if (!name.startsWith(Hook.class.getName())) {
-        sayOnce("the planner works on mapreduce and tez, and this engine is " + name);
       }
     } catch (RuntimeException | LinkageError e) {
-      sayOnce("the planner could not be installed: " + e);
+      stayOut("the planner could not be installed: " + e);
+      return;
+    }
+    if (engine.equals(context.getExecutionEngine())) {
+      stayOut("the planner works on mapreduce and tez, and this engine is " + name);
     }
   }
 
@@ -77,10 +98,29 @@ public final class Hook {
         .anyMatch(frame -> frame.getClassName().endsWith(".LogicalPlanBuilder"));
   }
 
-  private static void sayOnce(String reason) {
+  /** Says why the planner is not in, and enforces the settings in its place. */
+  private static void stayOut(String reason) {
     if (!reason.equals(SAID.get())) {
       SAID.set(reason);
       Report.LOG.warn("pigiron: nothing runs natively: " + reason);
+    }
+    Properties properties = UDFContext.getUDFContext().getClientSystemProps();
+    if (properties != null) {
+      enforceSettings(reason, ConfigurationUtil.toConfiguration(properties, false));
+    }
+  }
+
+  private static void enforceSettings(String reason, Configuration conf) {
+    try {
+      Settings.check(conf);
+      if (Settings.isStrict(conf)) {
+        throw new IllegalArgumentException(
+            "pigiron.strict is set, but nothing runs natively: " + reason);
+      }
+    } catch (IllegalArgumentException e) {
+      // Of a constructor's failure, Pig itself prints only that it "could not instantiate".
+      Report.LOG.error("pigiron: " + e.getMessage());
+      throw e;
     }
   }
 

@@ -50,6 +50,7 @@ final class Script {
     this.plan = plan;
     this.pig = pig;
     conf = ConfigurationUtil.toConfiguration(pig.getProperties(), false);
+    Settings.check(conf);
     isEnabled = Settings.isEnabled(conf);
     isStrict = Settings.isStrict(conf);
     memory = Settings.memoryExpected(conf, isLocal());

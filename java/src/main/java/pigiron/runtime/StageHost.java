@@ -52,8 +52,7 @@ public final class StageHost implements Host {
             "exchange",
             spec.exchange,
             "memory",
-            Settings.memoryInTask(
-                conf, spec.mainLoad >= 0 || conf.getBoolean("mapreduce.task.ismap", false)),
+            Settings.memoryInTask(conf),
             "spillDirectories",
             spillDirectories(),
             "withheld",

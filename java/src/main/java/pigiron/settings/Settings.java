@@ -1,13 +1,37 @@
 package pigiron.settings;
 
 import java.lang.management.ManagementFactory;
+import java.util.Arrays;
+import java.util.Base64;
+import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.util.StringUtils.TraditionalBinaryPrefix;
 
 /** The settings that users may give. */
 public final class Settings {
+  private static final String PREFIX = "pigiron.";
+  private static final String ENABLED = "pigiron.enabled";
+  private static final String STRICT = "pigiron.strict";
   private static final String MEMORY = "pigiron.memory";
+  private static final String BROADCAST = "pigiron.broadcast";
+  private static final String LAYOUT = "pigiron.layout";
+  private static final String LARGEST_RECORD = "pigiron.record.max";
+  private static final String NATIVE_HDFS = "pigiron.hdfs.native";
+  private static final String DELIMITER = "pigiron.record.delimiter.base64";
+  private static final List<String> NAMES =
+      Arrays.asList(
+          ENABLED,
+          STRICT,
+          MEMORY,
+          BROADCAST,
+          LAYOUT,
+          LARGEST_RECORD,
+          NATIVE_HDFS,
+          DELIMITER,
+          "pigiron.library.dir");
+
   private static final long MB = 1 << 20;
 
   /** What a task's JVM takes beside its heap. */
@@ -15,12 +39,49 @@ public final class Settings {
 
   private Settings() {}
 
+  /** Throws IllegalArgumentException for a setting that does not exist or cannot be read. */
+  public static void check(Configuration conf) {
+    for (Map.Entry<String, String> setting : conf) {
+      String name = setting.getKey();
+      String lowerCase = name.toLowerCase(Locale.ROOT);
+      if (lowerCase.startsWith(PREFIX) && !NAMES.contains(name)) {
+        throw new IllegalArgumentException(
+            "there is no setting "
+                + name
+                + "; the nearest is "
+                + Spelling.nearest(lowerCase, NAMES));
+      }
+    }
+    isEnabled(conf);
+    isStrict(conf);
+    isLayoutFree(conf);
+    largestRecord(conf);
+    largestBroadcast(conf);
+    size(conf, MEMORY, 0);
+    flag(conf, NATIVE_HDFS, true);
+    try {
+      Base64.getDecoder().decode(conf.get(DELIMITER, ""));
+    } catch (IllegalArgumentException e) {
+      throw new IllegalArgumentException(
+          DELIMITER + " is '" + conf.get(DELIMITER) + "'; set it to bytes in Base64", e);
+    }
+  }
+
   public static boolean isEnabled(Configuration conf) {
-    return flag(conf, "pigiron.enabled", true);
+    return flag(conf, ENABLED, true);
   }
 
   public static boolean isStrict(Configuration conf) {
-    return flag(conf, "pigiron.strict", false);
+    return flag(conf, STRICT, false);
+  }
+
+  /** Whether stored rows may lie in other part files, and in another order, than stock's. */
+  public static boolean isLayoutFree(Configuration conf) {
+    String value = conf.getTrimmed(LAYOUT, "stock");
+    if (!value.equalsIgnoreCase("stock") && !value.equalsIgnoreCase("free")) {
+      throw new IllegalArgumentException(LAYOUT + " is '" + value + "'; set it to stock or free");
+    }
+    return value.equalsIgnoreCase("free");
   }
 
   public static boolean isTez(Configuration conf) {
@@ -28,19 +89,23 @@ public final class Settings {
   }
 
   public static long largestRecord(Configuration conf) {
-    return size(conf, "pigiron.record.max", 256 * MB);
+    return size(conf, LARGEST_RECORD, 256 * MB);
   }
 
   public static long largestBroadcast(Configuration conf) {
-    return size(conf, "pigiron.broadcast", 64 * MB);
+    return size(conf, BROADCAST, 64 * MB);
   }
 
   /** The native memory of this task. */
-  public static long memoryInTask(Configuration conf, boolean isMap) {
-    if (System.getenv("CONTAINER_ID") == null) {
-      return memoryInLocalMode(conf);
-    }
-    return spare(conf, container(conf, isMap) - heap());
+  public static long memoryInTask(Configuration conf) {
+    return System.getenv("CONTAINER_ID") == null
+        ? memoryInLocalMode(conf)
+        : memoryInContainer(conf, heap());
+  }
+
+  /** The native memory of a task on YARN that has these settings and this many bytes of heap. */
+  public static long memoryInContainer(Configuration conf, long heap) {
+    return spare(conf, Containers.ofTask(conf, heap) - heap);
   }
 
   /** The last -Xmx. The JVM's own figure leaves out a survivor space under some collectors. */
@@ -53,7 +118,7 @@ public final class Settings {
 
   /** The native memory that a task is likely to have, as seen from the client. */
   public static long memoryExpected(Configuration conf, boolean isLocal) {
-    return isLocal ? memoryInLocalMode(conf) : spare(conf, container(conf, true) / 5);
+    return isLocal ? memoryInLocalMode(conf) : spare(conf, Containers.ofMap(conf) / 5);
   }
 
   private static long memoryInLocalMode(Configuration conf) {
@@ -62,16 +127,6 @@ public final class Settings {
 
   private static long spare(Configuration conf, long besideHeap) {
     return size(conf, MEMORY, Math.max(32 * MB, besideHeap - JVM_OVERHEAD));
-  }
-
-  /** YARN rounds the request up to a multiple of its least allocation. */
-  private static long container(Configuration conf, boolean isMap) {
-    long asked = conf.getLong(isMap ? "mapreduce.map.memory.mb" : "mapreduce.reduce.memory.mb", -1);
-    if (isTez(conf)) {
-      asked = conf.getLong("tez.task.resource.memory.mb", asked);
-    }
-    long step = Math.max(1, conf.getLong("yarn.scheduler.minimum-allocation-mb", 1024));
-    return ((asked > 0 ? asked : 1024) + step - 1) / step * step * MB;
   }
 
   /** A setting that is true or false. Hadoop would take any other word for the default. */

@@ -104,7 +104,7 @@ public final class Stall extends FilterFunc {
     task.setProperty("progress", Float.toString(taskProgress()));
     Configuration byDefault = new Configuration(conf);
     byDefault.unset("pigiron.memory");
-    task.setProperty("megabytes", Long.toString(Settings.memoryInTask(byDefault, true) >> 20));
+    task.setProperty("megabytes", Long.toString(Settings.memoryInTask(byDefault) >> 20));
     return task;
   }
 }

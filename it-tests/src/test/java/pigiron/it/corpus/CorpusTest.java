@@ -22,11 +22,11 @@ import pigiron.it.random.Stores;
 
 /**
  * Runs each script of bench/corpus on a few thousand rows, natively and on stock Pig. {@code
- * -Dpigiron.test.corpus=TEXT} picks the scripts whose path holds that text.
+ * -Dit.corpus=TEXT} picks the scripts whose path holds that text.
  */
 class CorpusTest {
   private static final Path CORPUS =
-      Paths.get(System.getProperty("pigiron.test.root", "."), "bench", "corpus");
+      Paths.get(System.getProperty("it.root", "."), "bench", "corpus");
 
   /** An ORDER outside a nested block. The corpus breaks all ties, so the stored bytes are fixed. */
   private static final Pattern ORDER = Pattern.compile("(?im)^\\w+ = ORDER ");
@@ -34,7 +34,7 @@ class CorpusTest {
   @TestFactory
   Stream<DynamicTest> givesStocksRows(@TempDir Path temporary) throws Exception {
     Path data = generate(temporary);
-    String wanted = System.getProperty("pigiron.test.corpus", "");
+    String wanted = System.getProperty("it.corpus", "");
     return filesIn(CORPUS).stream()
         .map(path -> CORPUS.relativize(path).toString())
         .filter(name -> name.endsWith(".pig") && name.contains(wanted))
@@ -68,7 +68,8 @@ class CorpusTest {
         script.file(name, Files.readAllBytes(file));
       }
     }
-    Run run = Stores.sameAsStockWhoeverStores(ORDER.matcher(text).find() ? script : script.inAnyOrder());
+    Run run =
+        Stores.sameAsStockWhoeverStores(ORDER.matcher(text).find() ? script : script.inAnyOrder());
     assertFalse(run.recordsStored().stream().anyMatch(count -> count.endsWith(": 0")), "No rows");
     assertTrue(run.counter("ROWS_JOINED") > 0, "Rust joined no rows");
   }

@@ -15,7 +15,7 @@ import pigiron.bridge.NativeLibrary;
 /** Where this JVM's tests run. The class path decides the version of Pig and the cluster. */
 public final class Platform {
   /** One of local, tez_local, mapreduce and tez. */
-  public static final String EXEC_TYPE = System.getProperty("pigiron.test.exectype", "local");
+  public static final String EXEC_TYPE = System.getProperty("it.exectype", "local");
 
   private static final String TEMPORARY = System.getProperty("java.io.tmpdir");
 
@@ -60,7 +60,7 @@ public final class Platform {
   }
 
   static int secondsPerScript() {
-    return Integer.getInteger("pigiron.test.seconds", isCluster() ? 600 : 120);
+    return Integer.getInteger("it.seconds", isCluster() ? 600 : 120);
   }
 
   public static Properties pigProperties() {

@@ -23,7 +23,7 @@ import pigiron.it.harness.Platform;
 
 /** The manual's examples, read from its pages and run on a stock Pig with the jar beside them. */
 class ManualTest {
-  private static final Path ROOT = Paths.get(System.getProperty("pigiron.test.root", "."));
+  private static final Path ROOT = Paths.get(System.getProperty("it.root", "."));
   private static final String REGISTER = "REGISTER pigiron.jar;\n";
 
   private final Path directory;

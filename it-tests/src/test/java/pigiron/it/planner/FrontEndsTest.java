@@ -75,4 +75,17 @@ class FrontEndsTest {
         run.log().contains("nothing runs natively: this is a thread's second PigServer"),
         run.log());
   }
+
+  @Test
+  void strictRefusesASecondPigServer() {
+    script("")
+        .file("c", "1\tz\n")
+        .then(
+            (server, directory) -> {
+              Properties settings = Platform.pigProperties();
+              settings.setProperty("pigiron.strict", "true");
+              countJoined(new PigServer(Platform.EXEC_TYPE, settings), directory);
+            })
+        .failsWith("pigiron.strict is set, but nothing runs natively: this is a thread's second");
+  }
 }

@@ -1,6 +1,7 @@
 package pigiron.it.planner;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 import static pigiron.it.harness.OwnJvm.assertHas;
 import static pigiron.it.joins.Tables.rows;
 
@@ -9,6 +10,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import pigiron.it.harness.OwnJvm;
 import pigiron.it.harness.Platform;
 
@@ -78,5 +81,18 @@ class OwnJvmTest {
         grunt(LOAD_L, "DESCRIBE l;", REGISTER, LOAD_R, JOIN, "DUMP j;"),
         "(b,x)",
         "Put REGISTER first");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"local", "tez_local"})
+  void strictRefusesALateRegister(String engine) throws Exception {
+    String printed =
+        new OwnJvm(directory)
+            .withoutTheJar()
+            .with("-Dpigiron.strict=true", "-Dtez.am.task.max.failed.attempts=1")
+            .grunt(
+                engine, LOAD_L, "DESCRIBE l;", REGISTER, "STORE l INTO 'out' USING PigStorage();");
+    assertHas(printed, "pigiron.strict is set, but nothing runs natively", "Put REGISTER first");
+    assertFalse(Files.exists(directory.resolve("out/_SUCCESS")), printed);
   }
 }
