@@ -1,5 +1,6 @@
 package pigiron.planner;
 
+import java.io.IOException;
 import java.util.Arrays;
 import java.util.Properties;
 import org.apache.hadoop.conf.Configuration;
@@ -68,12 +69,13 @@ public final class Hook {
       return;
     }
     try {
+      RegisteredJar.keepToOneCopy(context);
       if (name.endsWith(".mapReduceLayer.MRExecutionEngine")) {
         Internals.replaceEngine(context, new MapReduceEngine(context));
       } else if (name.endsWith(".tez.TezExecutionEngine")) {
         Internals.replaceEngine(context, TezEngine.create(context));
       }
-    } catch (RuntimeException | LinkageError e) {
+    } catch (IOException | RuntimeException | LinkageError e) {
       stayOut("the planner could not be installed: " + e);
       return;
     }
@@ -149,6 +151,7 @@ public final class Hook {
 
     @Override
     public PhysicalPlan compile(LogicalPlan plan, Properties properties) throws FrontendException {
+      RegisteredJar.stopEarlierTezSessions(pigContext);
       PhysicalPlan rewritten = Planner.compile(plan, pigContext);
       return Storages.withPrintableLoaders(
           Limits.guarded(rewritten == null ? super.compile(plan, properties) : rewritten));

@@ -3,8 +3,13 @@ package pigiron.runtime;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.lang.reflect.Field;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReadWriteLock;
+import java.util.function.Predicate;
+import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.mapred.Task;
 import org.apache.hadoop.mapreduce.Counter;
 import org.apache.hadoop.mapreduce.RecordReader;
@@ -17,10 +22,12 @@ import org.apache.pig.backend.hadoop.executionengine.mapReduceLayer.PigSplit;
 import org.apache.pig.backend.hadoop.executionengine.mapReduceLayer.ProgressableReporter;
 import org.apache.pig.backend.hadoop.executionengine.physicalLayer.PhysicalOperator;
 import org.apache.pig.backend.hadoop.executionengine.physicalLayer.PigProgressable;
+import org.apache.pig.backend.hadoop.executionengine.tez.TezSessionManager;
 import org.apache.pig.impl.PigContext;
 import org.apache.pig.tools.pigstats.InputStats;
 import org.apache.pig.tools.pigstats.JobStats;
 import org.apache.pig.tools.pigstats.PigStatusReporter;
+import org.apache.tez.client.TezClient;
 import org.jspecify.annotations.Nullable;
 
 /** Everything that Pigiron reaches in Pig by reflection or through a deprecated method. */
@@ -37,6 +44,28 @@ public final class Internals {
           get(HExecutionEngine.class, name, context.getExecutionEngine()));
     }
     set(PigContext.class, "executionEngine", context, engine);
+  }
+
+  /** Stops the Tez sessions with such settings that Pig is keeping for the next DAG. */
+  public static void stopIdleTezSessions(Predicate<Configuration> isUnwanted) {
+    Lock lock = ((ReadWriteLock) get(TezSessionManager.class, "sessionPoolLock", null)).writeLock();
+    lock.lock();
+    try {
+      List<?> pool = (List<?>) get(TezSessionManager.class, "sessionPool", null);
+      for (Object session : new ArrayList<>(pool)) {
+        Class<?> type = session.getClass();
+        if (!(Boolean) get(type, "inUse", session)
+            && isUnwanted.test((Configuration) get(type, "config", session))) {
+          pool.remove(session);
+          ((TezClient) get(type, "session", session)).stop();
+        }
+      }
+    } catch (Exception e) {
+      // Naming TezException here would keep this class from loading where there is no Tez.
+      throw new IllegalStateException("an earlier script's Tez session did not stop", e);
+    } finally {
+      lock.unlock();
+    }
   }
 
   /** Lists one more input in a job's summary. */
@@ -94,7 +123,7 @@ public final class Internals {
     return counter == null ? 0 : counter.getValue();
   }
 
-  private static Object get(Class<?> owner, String name, Object instance) {
+  private static Object get(Class<?> owner, String name, @Nullable Object instance) {
     try {
       return field(owner, name).get(instance);
     } catch (ReflectiveOperationException e) {

@@ -8,13 +8,17 @@ import org.apache.pig.EvalFunc;
 import org.apache.pig.FuncSpec;
 import org.apache.pig.backend.executionengine.ExecException;
 import org.apache.pig.backend.hadoop.executionengine.fetch.FetchOptimizer;
+import org.apache.pig.backend.hadoop.executionengine.mapReduceLayer.UDFFinishVisitor;
 import org.apache.pig.backend.hadoop.executionengine.physicalLayer.POStatus;
+import org.apache.pig.backend.hadoop.executionengine.physicalLayer.PhysicalOperator;
 import org.apache.pig.backend.hadoop.executionengine.physicalLayer.Result;
 import org.apache.pig.backend.hadoop.executionengine.physicalLayer.expressionOperators.POProject;
 import org.apache.pig.backend.hadoop.executionengine.physicalLayer.expressionOperators.POUserFunc;
 import org.apache.pig.backend.hadoop.executionengine.physicalLayer.plans.PhyPlanVisitor;
 import org.apache.pig.backend.hadoop.executionengine.physicalLayer.plans.PhysicalPlan;
 import org.apache.pig.backend.hadoop.executionengine.physicalLayer.relationalOperators.POForEach;
+import org.apache.pig.backend.hadoop.executionengine.physicalLayer.relationalOperators.POLimit;
+import org.apache.pig.backend.hadoop.executionengine.physicalLayer.relationalOperators.POMergeJoin;
 import org.apache.pig.data.DataBag;
 import org.apache.pig.data.DataType;
 import org.apache.pig.data.Tuple;
@@ -33,8 +37,11 @@ import org.jspecify.annotations.Nullable;
 abstract class Pump extends POForEach {
   private static final long serialVersionUID = 1L;
 
+  private static final String REMEDY = ", so rows would be lost. SET pigiron.enabled false";
+
   private transient boolean hasInput;
   private transient boolean hasEnded;
+  private transient boolean isDrained;
 
   /** Hadoop runs Pig's cleanup after a failure, and reports what that throws in its place. */
   private transient @Nullable ExecException failure;
@@ -90,8 +97,12 @@ abstract class Pump extends POForEach {
         if (output != null) {
           return new Result(POStatus.STATUS_OK, output);
         }
+        isDrained = hasEnded;
         Result input = processInput();
         if (input.returnStatus == POStatus.STATUS_OK) {
+          if (hasEnded) {
+            throw new IOException(name() + " got a row after its input had ended" + REMEDY);
+          }
           hasInput = true;
           accept((Tuple) input.result);
         } else if (input.returnStatus == POStatus.STATUS_EOP
@@ -124,9 +135,28 @@ abstract class Pump extends POForEach {
     if (visitor.getClass().getEnclosingClass() == FetchOptimizer.class) {
       // Fetch mode never says that the input has ended. It declines a plan with a SPLIT.
       visitor.visitSplit(null);
-    } else {
-      super.visit(visitor);
+      return;
     }
+    super.visit(visitor);
+    // Every engine runs this visitor as a task ends, before the task's output is committed.
+    if (visitor instanceof UDFFinishVisitor && mayHoldWantedRows()) {
+      throw new VisitorException(
+          "the task ended before " + name() + " had given up its rows" + REMEDY, 2997);
+    }
+  }
+
+  private boolean mayHoldWantedRows() {
+    return hasInput && !isDrained && !(parentPlan.endOfAllInput && feedsEarlyEnd(this));
+  }
+
+  /** A LIMIT that is full, or a merge join whose right side has run out, asks for no more rows. */
+  private boolean feedsEarlyEnd(PhysicalOperator op) {
+    List<PhysicalOperator> successors = parentPlan.getSuccessors(op);
+    return successors != null
+        && successors.stream()
+            .anyMatch(
+                next ->
+                    next instanceof POLimit || next instanceof POMergeJoin || feedsEarlyEnd(next));
   }
 
   @Override

@@ -76,7 +76,7 @@ public class SplitLoader extends LoadFunc {
   @Override
   public @Nullable Tuple getNext() {
     return token != null && token.nextKeyValue()
-        ? TupleFactory.getInstance().newTuple(token)
+        ? TupleFactory.getInstance().newTuple((Object) token.pack())
         : null;
   }
 

@@ -1,14 +1,14 @@
 package pigiron.runtime;
 
-import java.io.IOException;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.apache.hadoop.io.LongWritable;
 import org.apache.hadoop.mapreduce.InputSplit;
 import org.apache.hadoop.mapreduce.RecordReader;
 import org.apache.hadoop.mapreduce.TaskAttemptContext;
 import org.apache.hadoop.mapreduce.lib.input.FileSplit;
-import org.jspecify.annotations.Nullable;
-import pigiron.io.FileSource;
 
 /**
  * Stands for all rows of a split. Pig's loader hands it to the next operator, which is ours and
@@ -21,12 +21,30 @@ final class SplitToken extends RecordReader<LongWritable, SplitToken> {
   /** Takes the number of rows once they are read. */
   Consumer<Long> onRead = rows -> {};
 
-  volatile @Nullable FileSource source;
+  /** How much of the split has been read, from 0 to 1. */
+  AtomicReference<Supplier<Float>> progress = new AtomicReference<>(() -> 0f);
+
   private boolean isGiven;
 
   SplitToken(FileSplit split, TaskAttemptContext context) {
     this.split = split;
     this.context = context;
+  }
+
+  /**
+   * The token as it travels in a tuple, in the JDK's and Hadoop's classes only. Pig makes the
+   * loader and the operator with different class loaders, which may each have a copy of this class.
+   */
+  Object[] pack() {
+    return new Object[] {split, context, onRead, progress};
+  }
+
+  @SuppressWarnings("unchecked")
+  static SplitToken unpack(Object[] parts) {
+    SplitToken token = new SplitToken((FileSplit) parts[0], (TaskAttemptContext) parts[1]);
+    token.onRead = (Consumer<Long>) parts[2];
+    token.progress = (AtomicReference<Supplier<Float>>) parts[3];
+    return token;
   }
 
   @Override
@@ -52,9 +70,8 @@ final class SplitToken extends RecordReader<LongWritable, SplitToken> {
   }
 
   @Override
-  public float getProgress() throws IOException {
-    FileSource reading = source;
-    return reading == null ? 0 : reading.progress();
+  public float getProgress() {
+    return Objects.requireNonNull(progress.get()).get();
   }
 
   @Override

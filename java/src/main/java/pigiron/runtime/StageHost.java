@@ -113,7 +113,7 @@ public final class StageHost implements Host {
     FileSource source = load(load).open(conf, list(load).get(file).path, start, end);
     source.countIn(TaskCounters::add);
     if (token != null && load == spec.mainLoad && start == token.split.getStart()) {
-      token.source = source;
+      token.progress.set(source::progress);
     }
     return source;
   }

@@ -82,11 +82,17 @@ final class StageRun implements Closeable {
       } else if (item instanceof DataByteArray) {
         stage.offerBlock(((DataByteArray) item).get());
         isBusy = true;
-      } else if (item instanceof SplitToken) {
-        token = (SplitToken) item;
+      } else if (item instanceof Object[]) {
+        token = SplitToken.unpack((Object[]) item);
         FileSplit split = token.split;
         stage.offerSplit(host.admit(token), split.getStart(), split.getStart() + split.getLength());
         isBusy = true;
+      } else if (item != null && !(item instanceof Long)) {
+        // Only the keys under which blocks travel, and an outer join's padding, carry no rows.
+        throw new IOException(
+            "a native stage was given a "
+                + item.getClass().getName()
+                + ", which is neither a split nor a block. SET pigiron.enabled false");
       }
     }
     return isBusy;
