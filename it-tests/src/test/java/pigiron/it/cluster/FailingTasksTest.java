@@ -53,12 +53,16 @@ class FailingTasksTest {
             .set("mapreduce.map.speculative", true)
             .set("tez.am.speculation.enabled", true)
             .set("mapreduce.map.memory.mb", 1500)
-            .set("tez.task.resource.memory.mb", 1500)
+            // Tez starts no second attempt on the first one's worker, so each must fit just one
+            // task.
+            .set("tez.task.resource.memory.mb", 2500)
+            .set("tez.am.resource.memory.mb", 1024)
             .set("mapreduce.job.reduce.slowstart.completedmaps", 1)
             .set("tez.shuffle-vertex-manager.min-src-fraction", 1)
             .set("tez.shuffle-vertex-manager.max-src-fraction", 1)
             .joinedBy("both", "shuffle")
-            .inAnyOrder().stores(rows(ROWS, i -> i + "\t" + 2 * i));
+            .inAnyOrder()
+            .stores(rows(ROWS, i -> i + "\t" + 2 * i));
     assertEquals(Arrays.asList("in/a: " + ROWS, "in/b: " + ROWS), run.recordsRead());
     assertEquals(Arrays.asList("out: " + ROWS), run.recordsStored());
     assertEquals(ROWS, run.counter("ROWS_JOINED"));
@@ -66,9 +70,9 @@ class FailingTasksTest {
     assertFalse(Platform.fileSystem().exists(new Path(reports, "slow.gave-up")), "No speculation");
 
     Properties map = mapper.get(1, MINUTES);
-    // YARN grants 2048 MB. The heap is four fifths of that on Tez, and else of the request.
-    int heap = Platform.isTez() ? 1638 : 1200;
-    assertEquals(Integer.toString(2048 - heap - 128), map.getProperty("megabytes"));
+    // YARN rounds the request up. The heap is four fifths of that on Tez, and else of the request.
+    int besideHeap = Platform.isTez() ? 3072 - 2457 : 2048 - 1200;
+    assertEquals(Integer.toString(besideHeap - 128), map.getProperty("megabytes"));
     if (!Platform.isTez()) {
       assertTrue(Float.parseFloat(map.getProperty("progress")) > 0, "Hadoop saw no progress");
     }
