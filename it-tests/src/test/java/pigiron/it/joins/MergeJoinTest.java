@@ -32,8 +32,8 @@ class MergeJoinTest {
         .joinedBy("out", "merge");
   }
 
+  /** Pig 0.17 is no oracle here: its merge join meets a null key of its own as a split ends. */
   @Test
-  @Everywhere
   void givesThePartsOfStocksMergeJoin() {
     overTables("out = JOIN a BY k, b BY k USING 'merge';")
         .file("a", LEFT)
