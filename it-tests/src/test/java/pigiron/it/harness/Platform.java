@@ -9,12 +9,13 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.pig.impl.util.PropertiesUtil;
+import org.apache.tez.client.TezApiVersionInfo;
 import pigiron.bridge.NativeLibrary;
 
 /** Where this JVM's tests run. The class path decides the version of Pig and the cluster. */
 public final class Platform {
   /** One of local, tez_local, mapreduce and tez. */
-  public static final String EXEC_TYPE = System.getProperty("pigiron.test.exectype", "local");
+  public static final String EXEC_TYPE = System.getProperty("it.exectype", "local");
 
   private static final String TEMPORARY = System.getProperty("java.io.tmpdir");
 
@@ -26,6 +27,10 @@ public final class Platform {
 
   public static boolean isCluster() {
     return !EXEC_TYPE.endsWith("local");
+  }
+
+  static boolean isLocalTez09() {
+    return isTez() && !isCluster() && new TezApiVersionInfo().getVersion().startsWith("0.9.");
   }
 
   /** The jar under test. */
@@ -55,7 +60,7 @@ public final class Platform {
   }
 
   static int secondsPerScript() {
-    return Integer.getInteger("pigiron.test.seconds", isCluster() ? 600 : 120);
+    return Integer.getInteger("it.seconds", isCluster() ? 600 : 120);
   }
 
   public static Properties pigProperties() {

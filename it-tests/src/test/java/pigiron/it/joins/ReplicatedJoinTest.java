@@ -66,6 +66,7 @@ class ReplicatedJoinTest {
                 "odd = FILTER ab BY x % 3 > 0;",
                 "out = JOIN odd BY a::k, c BY k;")
             .joinedBy("out", "replicated")
+            .inAnyOrder()
             .sameAsStock();
     assertEquals(1, run.jobs().size());
   }
@@ -81,6 +82,7 @@ class ReplicatedJoinTest {
         .joinedBy("outRight", "replicated")
         .joinedBy("outFull", "shuffle")
         .joinedBy("outParts", "shuffle")
+        .inAnyOrder()
         .sameAsStock();
   }
 
@@ -98,6 +100,7 @@ class ReplicatedJoinTest {
         .joinedBy("outAll", "shuffle")
         .joinedBy("outFew", "replicated")
         .joinedBy("outNarrow", "replicated")
+        .inAnyOrder()
         .sameAsStock();
   }
 
@@ -144,6 +147,7 @@ class ReplicatedJoinTest {
             .set("pigiron.memory", "256k")
             .joinedBy("outKnown", "shuffle")
             .joinedBy("outUnknown", "replicated")
+            .inAnyOrder()
             .sameAsStock();
     assertTrue(run.counter("SPILLED_BYTES") > 0);
     assertTrue(run.counter("PEAK_NATIVE_BYTES") > 0);

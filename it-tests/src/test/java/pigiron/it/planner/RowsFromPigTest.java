@@ -22,7 +22,8 @@ class RowsFromPigTest {
     all.add("outShuffled = JOIN p BY k FULL, c BY k PARALLEL 2;");
     return overTables(all.toArray(new String[0]))
         .joinedBy("outReplicated", "replicated")
-        .joinedBy("outShuffled", "shuffle");
+        .joinedBy("outShuffled", "shuffle")
+        .outputsInAnyOrder("outShuffled");
   }
 
   @Test
@@ -41,6 +42,7 @@ class RowsFromPigTest {
     onEverySide(
             "p = FOREACH (GROUP a BY (k, s) PARALLEL 2) GENERATE FLATTEN(group) AS (k, s),"
                 + " SUM(a.x);")
+        .outputsInAnyOrder("outStreamed")
         .sameAsStock();
   }
 
@@ -52,6 +54,7 @@ class RowsFromPigTest {
             "g = GROUP d BY k;",
             "p = FOREACH g { o = ORDER d BY x DESC; t = LIMIT o 2; GENERATE FLATTEN(t) AS (k, x);"
                 + " };")
+        .outputsInAnyOrder("outStreamed")
         .sameAsStock();
   }
 
@@ -61,6 +64,7 @@ class RowsFromPigTest {
     onEverySide(
             "more = LOAD '$in/b' USING PigStorage() AS (k:int, s:chararray, x:int);",
             "p = UNION a, more;")
+        .outputsInAnyOrder("outStreamed", "outReplicated")
         .sameAsStock();
   }
 
@@ -69,6 +73,7 @@ class RowsFromPigTest {
     onEverySide(
             "counts = FOREACH (GROUP b BY k) GENERATE group AS k, COUNT(b) AS x;",
             "p = UNION ONSCHEMA a, b, counts;")
+        .outputsInAnyOrder("outStreamed", "outReplicated")
         .sameAsStock();
   }
 
@@ -78,6 +83,7 @@ class RowsFromPigTest {
             "g = FOREACH (GROUP a BY x) GENERATE Liar(group) AS first, MAX(a.k) AS k, group AS x;",
             "q = JOIN g BY x, a BY x;",
             "p = FOREACH q GENERATE g::k AS k, first, Liar(a::x);")
+        .outputsInAnyOrder("outStreamed")
         .sameAsStock();
   }
 
@@ -125,6 +131,7 @@ class RowsFromPigTest {
                             i, i % 3))
                 + "8\t\t\t\t\t\t\n")
         .leftToPig("STORE outUsed", "come from Pig")
+        .outputsInAnyOrder("outByDate", "outUsed")
         .sameAsStock();
   }
 
