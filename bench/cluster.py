@@ -50,11 +50,13 @@ class ClusterRunner(Runner):
         command += [f"-D{setting}" for setting in [*ALIKE_TASKS, *settings, *self.properties]]
         for name, value in {"data": data, "out": self.output, "helpers": HELPERS}.items():
             command += ["-p", f"{name}={value}"]
-        name = f"{workload.name}.{side}"
         measurement = self.measure(
-            [*command, "-x", self.engine, str(file)], name, {"HADOOP_CLASSPATH": str(HELPERS)}
+            workload,
+            [*command, "-x", self.engine, str(file)],
+            side,
+            {"HADOOP_CLASSPATH": str(HELPERS)},
         )
-        log = (self.results / "logs" / f"{name}.log").read_text(errors="replace")
+        log = (self.results / "logs" / f"{workload.name}.{side}.log").read_text(errors="replace")
         tasks, milliseconds = re.findall(r"^tasks (\d+) cpu-milliseconds (\d+)$", log, re.M)[-1]
         return replace(measurement, cpu_seconds=int(milliseconds) / 1000, tasks=int(tasks))
 

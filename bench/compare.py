@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from bench.digest import Digest
 from bench.runner import Measurement, RunFailed, Runner
 from bench.workloads import START, Workload
 
@@ -62,7 +63,8 @@ class Comparison:
             for side, run in self.sides(workload).items():
                 print(f"{workload.name:24} {side:7}", end="", flush=True)
                 measurement = run(workload)
-                print(f"{measurement.wall_seconds:7.2f} s {measurement.rows:12,} rows", flush=True)
+                rows = measurement.output.rows
+                print(f"{measurement.wall_seconds:7.2f} s {rows:12,} rows", flush=True)
                 runs.setdefault(side, []).append(measurement)
         return runs
 
@@ -72,20 +74,31 @@ class Comparison:
             print(f"{oracle.name:24} stock, for its rows", flush=True)
             self.remember(oracle, self.runner.stock(oracle))
         if self.stock_rows(oracle).exists():
-            expected = self.stock_rows(oracle).read_text()
-            result.ok = all(fingerprint(run) == expected for run in ours)
-            result.verdict = "agree" if result.ok else "DIFFER"
+            expected = Digest.from_json(self.stock_rows(oracle).read_text())
+            if not all(run.output.has_rows_of(expected) for run in ours):
+                result.verdict, result.ok = "DIFFER", False
+            elif self.keeps_layout(result.workload) and any(
+                run.output.layout != expected.layout for run in ours
+            ):
+                result.verdict, result.ok = "ORDER OR PARTS DIFFER", False
+            else:
+                result.verdict = "agree"
+
+    def keeps_layout(self, workload: Workload) -> bool:
+        """The free layout gives up all of stock's but the order that a script asks for."""
+        is_free = "pigiron.layout=free" in self.runner.properties
+        return workload.promise is not None and (workload.promise == "order" or not is_free)
 
     def remember(self, workload: Workload, stock: Measurement) -> None:
         file = self.stock_rows(workload)
         file.parent.mkdir(exist_ok=True)
-        file.write_text(fingerprint(stock))
+        file.write_text(stock.output.to_json())
 
     def stock_rows(self, workload: Workload) -> Path:
         """Kept beside the data, so that a run of our side alone is still checked."""
-        version = zlib.crc32(workload.stock_file.read_bytes())
-        return self.runner.data.directory / "stock-rows" / f"{workload.name}-{version:x}"
-
-
-def fingerprint(measurement: Measurement) -> str:
-    return f"{measurement.rows} {measurement.checksum}"
+        # Stock's parts and their order depend on the engine and on Pig's own settings.
+        settings = [name for name in self.runner.properties if not name.startswith("pigiron.")]
+        version = zlib.crc32(
+            repr([workload.stock_file.read_text(), self.runner.engine, settings]).encode()
+        )
+        return self.runner.data.directory / "stock-rows" / f"{workload.name}-{version:x}.json"

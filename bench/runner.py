@@ -6,7 +6,6 @@ import shutil
 import subprocess
 import sys
 import time
-import zlib
 from dataclasses import dataclass
 from pathlib import Path
 from string import Template
@@ -14,6 +13,7 @@ from typing import ClassVar
 
 from bench import ROOT
 from bench.data import Data
+from bench.digest import Digest, digest
 from bench.workloads import SCRIPTS, Workload
 
 DUCKDB = "import duckdb, sys; duckdb.connect().execute(sys.argv[1])"
@@ -24,10 +24,9 @@ class Measurement:
     wall_seconds: float
     cpu_seconds: float
     peak_megabytes: float
-    rows: int
-    checksum: int
+    output: Digest
     left_to_pig: int
-    """How many LOAD, JOIN and STORE statements the planner did not take."""
+    """How many operators the planner did not take."""
     tasks: int = 0
     """Known on a cluster only."""
 
@@ -50,11 +49,11 @@ class Runner:
 
     def stock(self, workload: Workload) -> Measurement:
         command = self.command(workload, workload.stock_file)
-        return self.measure(command, f"{workload.name}.stock", {"PIGIRON_JAR": "none"})
+        return self.measure(workload, command, "stock", {"PIGIRON_JAR": "none"})
 
     def ours(self, workload: Workload) -> Measurement:
         command = self.command(workload, workload.file)
-        return self.measure(command, f"{workload.name}.ours", {})
+        return self.measure(workload, command, "ours", {})
 
     def duckdb(self, workload: Workload) -> Measurement:
         data = quoted(self.data.folder_for(workload))
@@ -66,7 +65,7 @@ class Runner:
         copy = f"COPY ({workload.sql.read_text()}) TO '{quoted(self.output)}'"
         options = "(FORMAT csv, DELIMITER '|', HEADER false, PER_THREAD_OUTPUT)"
         command = [sys.executable, "-c", DUCKDB, f"{tables} {copy} {options}"]
-        return self.measure(command, f"{workload.name}.duckdb", {})
+        return self.measure(workload, command, "duckdb", {})
 
     def command(self, workload: Workload, file: Path) -> list[str]:
         values = {"data": self.data.folder_for(workload), "out": self.output}
@@ -81,7 +80,10 @@ class Runner:
     def fetch_output(self) -> None:
         """A local run has written it here already."""
 
-    def measure(self, command: list[str], name: str, environment: dict[str, str]) -> Measurement:
+    def measure(
+        self, workload: Workload, command: list[str], side: str, environment: dict[str, str]
+    ) -> Measurement:
+        name = f"{workload.name}.{side}"
         logs = self.results / "logs"
         logs.mkdir(parents=True, exist_ok=True)
         log = logs / f"{name}.log"
@@ -97,30 +99,16 @@ class Runner:
         if process.returncode != 0:
             raise RunFailed(f"{name} failed; see {log}")
         self.fetch_output()
-        rows, checksum = digest(self.output)
+        output = digest(self.output, workload)
         shutil.rmtree(self.output)
         return Measurement(
             wall_seconds,
             usage.ru_utime + usage.ru_stime,
             usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10),
-            rows,
-            checksum,
+            output,
             len(re.findall(rb"pigiron: .*: left to Pig", log.read_bytes())),
         )
 
 
 def quoted(path: Path) -> str:
     return str(path).replace("'", "''")
-
-
-def digest(output: Path) -> tuple[int, int]:
-    """The number of lines, and a checksum that ignores their order within each directory."""
-    rows = checksum = 0
-    for file in output.rglob("[!._]*"):
-        if file.is_file():
-            weight = 1 + zlib.crc32(bytes(file.parent.relative_to(output)))
-            with file.open("rb") as stream:
-                while lines := stream.readlines(1 << 20):
-                    rows += len(lines)
-                    checksum += weight * sum(map(zlib.crc32, lines))
-    return rows, checksum

@@ -5,8 +5,15 @@ NAME.job        or the arguments of a plain MapReduce job (see SampleJob.java)
 NAME.stock.*    what stock runs instead, if it cannot run the same text
 NAME.sql        the same query for DuckDB, if there is one
 
-A script with the comment `-- Rows as in: OTHER` is checked against stock's rows for OTHER.pig.
 A folder with a program `generate FOLDER SCALE` brings its own data for all the scripts under it.
+
+A script's rows must be stock's, in any order. These comments in it change the comparison:
+
+-- Same as stock: parts    the same part files, with their rows in the same order
+-- Same as stock: keys     the same, but only the first column's order counts, as after a JOIN
+-- Same as stock: order    the same part names and order, but a part may end elsewhere
+-- Inexact columns: 3 4    these columns, from 0, are sums of doubles whose last digits may differ
+-- Rows as in: OTHER       compare with stock's rows for OTHER.pig
 """
 
 import re
@@ -44,10 +51,27 @@ class Workload:
     def sql(self) -> Path:
         return self.file.with_suffix(".sql")
 
+    def comment(self, label: str) -> list[str]:
+        """The words of the comment `-- LABEL: ...`, if the script has it."""
+        found = re.search(rf"^-- {label}: (.*)", self.file.read_text(), re.MULTILINE)
+        return found[1].split() if found else []
+
     @property
     def oracle(self) -> "Workload":
-        other = re.search(r"^-- Rows as in: ([\w-]+)", self.file.read_text(), re.MULTILINE)
-        return Workload(self.file.with_stem(other[1])) if other else self
+        other = self.comment("Rows as in")
+        return Workload(self.file.with_stem(other[0])) if other else self
+
+    @property
+    def promise(self) -> str | None:
+        """What must be as stock's beside the rows."""
+        promise = " ".join(self.comment("Same as stock"))
+        if promise not in ("", "parts", "keys", "order"):
+            raise SystemExit(f"error: {self.file}: `Same as stock` takes parts, keys or order.")
+        return promise or None
+
+    @property
+    def inexact_columns(self) -> list[int]:
+        return [int(column) for column in self.comment("Inexact columns")]
 
     @property
     def generator(self) -> Path | None:

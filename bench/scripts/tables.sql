@@ -2,6 +2,8 @@
 SET threads = 1;
 CREATE MACRO tbl(name, types) AS TABLE
     FROM read_csv('$data/' || name || '.tbl', delim = '|', quote = '', header = false, auto_detect = false, columns = types);
+CREATE MACRO lines(name) AS TABLE
+    FROM read_csv('$data/' || name || '.tbl', delim = chr(1), quote = '', header = false, auto_detect = false, columns = {line: 'text'});
 CREATE VIEW lineitem AS FROM tbl('lineitem', {orderkey: 'long', partkey: 'long', suppkey: 'long', linenumber: 'int',
     quantity: 'double', price: 'double', discount: 'double', tax: 'double', returnflag: 'text', linestatus: 'text',
     shipdate: 'text', commitdate: 'text', receiptdate: 'text', instruct: 'text', shipmode: 'text', comment: 'text', rest: 'text'});

@@ -1,0 +1,1 @@
+SELECT * EXCLUDE (rest) FROM lineitem ORDER BY shipdate, price DESC, orderkey, linenumber
