@@ -2,7 +2,7 @@
 
 GRADLE := scripts/gradle --console=plain
 
-.PHONY: jar quick-jar demo test format bench dist clean
+.PHONY: jar quick-jar demo test soak format bench dist clean
 
 jar: ## build/libs/pigiron.jar, for any cluster
 	$(GRADLE) assemble
@@ -15,6 +15,12 @@ demo: quick-jar ## three scripts, then one timing against stock Pig
 
 test: ## formatters, linters and every test that needs no cluster
 	scripts/test
+
+# make soak SEED=1000 COUNT=2000 PLATFORMS="0.17/tez_local 0.18/local"
+SEED ?= 1000
+COUNT ?= 400
+soak: quick-jar ## many random scripts against stock, on both Pigs and both engines
+	scripts/soak $(SEED) $(COUNT) $(PLATFORMS)
 
 format: ## rewrites the sources as the formatters want them
 	cargo fmt --all

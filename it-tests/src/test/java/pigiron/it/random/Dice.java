@@ -1,5 +1,7 @@
 package pigiron.it.random;
 
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 
@@ -33,6 +35,18 @@ public final class Dice {
 
   public <T> T pick(List<T> choices) {
     return choices.get(below(choices.size()));
+  }
+
+  /** Up to {@code most} of the choices, and at least one, in a random order. */
+  public <T> List<T> some(List<T> choices, int most) {
+    List<T> shuffled = shuffled(choices);
+    return shuffled.subList(0, between(1, Math.min(most, shuffled.size())));
+  }
+
+  public <T> List<T> shuffled(List<T> choices) {
+    List<T> shuffled = new ArrayList<>(choices);
+    Collections.shuffle(shuffled, random);
+    return shuffled;
   }
 
   @SafeVarargs

@@ -7,6 +7,12 @@ import java.util.Set;
 
 /** The statements of a script so far. */
 final class Draft {
+  /** The aliases that the planner need not run natively. */
+  final Set<String> mayStayWithPig = new LinkedHashSet<>();
+
+  /** Whether some relation has several consumers. */
+  boolean hasBranches;
+
   private final List<String> statements = new ArrayList<>();
   private final Set<String> unread = new LinkedHashSet<>();
   private int aliases;
@@ -22,7 +28,7 @@ final class Draft {
 
   /** The alias of a relation that the next statement reads. */
   String read(Relation relation) {
-    unread.remove(relation.alias);
+    hasBranches |= !unread.remove(relation.alias);
     return relation.alias;
   }
 
@@ -40,7 +46,7 @@ final class Draft {
 
   /** The script, which stores the given relations and all that nothing reads. */
   String finish(List<Relation> stored) {
-    stored.forEach(relation -> unread.add(relation.alias));
+    stored.forEach(relation -> hasBranches |= unread.add(relation.alias));
     unread.forEach(
         alias -> add("STORE " + alias + " INTO '$out/" + alias + "' USING PigStorage()"));
     return String.join("\n", statements);

@@ -52,7 +52,7 @@ final class Joins {
       kinds.add(dice.pick(sharedKinds(inputs)));
     }
     List<String> keys = inputs.stream().map(input -> key(input, kinds)).collect(toList());
-    return join(inputs, keys, side, dice.pick(strategies));
+    return join(inputs, keys, side, dice.pick(strategies), operators.parallel());
   }
 
   /** Of new sorted files, and sometimes of the result with one more. */
@@ -69,9 +69,28 @@ final class Joins {
       }
       // Rows padded on the left would break the order of the first column.
       String side = left == 1 ? side(inputs) : dice.pick(INNER, LEFT);
-      result = join(inputs, nCopies(2, "$0"), side, dice.pick("merge", "merge", "merge-sparse"));
+      result = join(inputs, nCopies(2, "$0"), side, dice.pick("merge", "merge", "merge-sparse"), operators.parallel());
     }
     return result;
+  }
+
+  /** A plain JOIN on the first columns, which are cast so that equal keys are printed alike. */
+  Relation plain(Relation one, Relation another, String parallel) {
+    Column key = Operators.commonKey(one, another);
+    List<Relation> inputs =
+        asList(operators.keyAndText(one, key), operators.keyAndText(another, key));
+    return join(inputs, nCopies(2, "$0"), side(inputs), "", parallel);
+  }
+
+  /** A CROSS, as scripts use it to put a total beside each row. */
+  Relation crossWithOneRow(Relation input, Relation total) {
+    Relation typed = operators.project(input);
+    List<Column> columns = new ArrayList<>(typed.columns);
+    total.columns.forEach(column -> columns.add(new Column(Kind.PAYLOAD, column.type)));
+    Relation crossed = typed.as(draft.freshAlias(), columns);
+    draft.mayStayWithPig.add(crossed.alias);
+    return draft.define(
+        crossed, "CROSS " + draft.read(typed) + ", " + draft.read(total) + operators.parallel());
   }
 
   private Relation sorted(Column key) {
@@ -101,7 +120,7 @@ final class Joins {
     return "(" + String.join(", ", parts) + ")";
   }
 
-  private Relation join(List<Relation> inputs, List<String> keys, String side, String strategy) {
+  private Relation join(List<Relation> inputs, List<String> keys, String side, String strategy, String parallel) {
     List<String> clauses = new ArrayList<>();
     List<Column> columns = new ArrayList<>();
     for (Relation input : inputs) {
@@ -113,7 +132,7 @@ final class Joins {
     String using = strategy.isEmpty() ? "" : " USING '" + strategy + "'";
     return draft.define(
         new Relation(draft.freshAlias(), columns, hasSchema, rowsPerKey(inputs), hotRows(inputs)),
-        "JOIN " + String.join(", ", clauses) + using + operators.parallel());
+        "JOIN " + String.join(", ", clauses) + using + parallel);
   }
 
   /** Whether a join of these would have too many rows for a quick test. */

@@ -1,13 +1,10 @@
 package pigiron.it.random;
 
-import static java.util.Arrays.asList;
 import static pigiron.it.random.Column.TEXT;
 
-import java.util.ArrayList;
-import java.util.List;
 import pigiron.it.random.Column.Kind;
 
-/** Writes random operators other than JOIN. Fields are named by position. */
+/** Writes random operators that need no shuffle. Fields are named by position. */
 final class Operators {
   private final Dice dice;
   private final Draft draft;
@@ -32,12 +29,13 @@ final class Operators {
             draft.read(input), some.alias, condition(input), others.alias, rest),
         some,
         others);
+    draft.hasBranches = true;
     return dice.pick(some, others);
   }
 
   /** Keeps the first column as it is, and with it any order. */
   Relation project(Relation input) {
-    Projection projection = new Projection().add("$0", input.columns.get(0));
+    Projection projection = new Projection(draft).add("$0", input.columns.get(0));
     for (int more = dice.between(1, 4); more > 0; more--) {
       int position = dice.below(input.columns.size());
       String field = "$" + position;
@@ -56,43 +54,40 @@ final class Operators {
     return projection.of(input, draft.read(input));
   }
 
-  Relation group(Relation input) {
-    String alias = draft.read(input);
-    return new Projection()
-        .add("group", input.columns.get(0))
-        .add(
-            dice.pick("COUNT_STAR(@)", "COUNT(@)", "COUNT(@.$1)").replace("@", alias),
-            new Column(Kind.PAYLOAD, "long"))
-        .of(input, "(GROUP " + alias + " BY $0" + parallel() + ")");
-  }
-
-  Relation distinct(Relation input) {
-    return draft.define(input.as(draft.freshAlias()), "DISTINCT " + draft.read(input) + parallel());
-  }
-
-  /** A FOREACH that only Pig can run. */
+  /** A FOREACH that may stay with Pig. */
   Relation flatten(Relation input) {
-    return new Projection()
-        .add("$0", input.columns.get(0))
-        .add("FLATTEN(TOKENIZE((chararray)$1))", new Column(Kind.PAYLOAD, TEXT))
+    Relation flattened =
+        new Projection(draft)
+            .add("$0", input.columns.get(0))
+            .add("FLATTEN(TOKENIZE((chararray)$1))", new Column(Kind.PAYLOAD, TEXT))
+            .of(input, draft.read(input));
+    draft.mayStayWithPig.add(flattened.alias);
+    return flattened;
+  }
+
+  /** Two columns: the first one cast to a type, and the second as text. */
+  Relation keyAndText(Relation input, Column key) {
+    return new Projection(draft)
+        .add("(" + key.type + ")$0", key)
+        .add("(chararray)$1", new Column(Kind.PAYLOAD, TEXT))
         .of(input, draft.read(input));
   }
 
+  /** A type that can hold the first column of both relations. */
+  static Column commonKey(Relation one, Relation another) {
+    boolean areNumbers =
+        one.columns.get(0).kind == Kind.NUMBER && another.columns.get(0).kind == Kind.NUMBER;
+    return areNumbers ? new Column(Kind.NUMBER, "long") : new Column(Kind.WORD, TEXT);
+  }
+
   Relation union(Relation one, Relation another) {
-    Kind kind = one.columns.get(0).kind;
-    List<Column> columns =
-        asList(
-            new Column(kind, kind == Kind.NUMBER ? "long" : TEXT), new Column(Kind.PAYLOAD, TEXT));
-    List<String> aliases = new ArrayList<>();
-    for (Relation input : asList(one, another)) {
-      Projection alike = new Projection().add("(" + columns.get(0).type + ")$0", columns.get(0));
-      aliases.add(
-          draft.read(alike.add("(chararray)$1", columns.get(1)).of(input, draft.read(input))));
-    }
+    Column key = commonKey(one, another);
+    Relation first = keyAndText(one, key);
+    Relation second = keyAndText(another, key);
     double rowsPerKey = one.rowsPerKey + another.rowsPerKey;
     return draft.define(
-        new Relation(draft.freshAlias(), columns, true, rowsPerKey, one.hotRows + another.hotRows),
-        "UNION " + String.join(", ", aliases));
+        new Relation(draft.freshAlias(), first.columns, true, rowsPerKey, one.hotRows + another.hotRows),
+        "UNION " + draft.read(first) + ", " + draft.read(second));
   }
 
   String parallel() {
@@ -108,7 +103,7 @@ final class Operators {
     return template.replace("#", field);
   }
 
-  private String condition(Relation input) {
+  String condition(Relation input) {
     if (dice.percent(25)) {
       String both = condition(input) + dice.pick(" AND ", " OR ", " OR ") + condition(input);
       return dice.pick("(", "(", "NOT (") + both + ")";
@@ -124,23 +119,5 @@ final class Operators {
       template = dice.pick("(chararray)# >= 'a'", "(chararray)# MATCHES '.*[1-6]'");
     }
     return template.replace("#", "$" + position);
-  }
-
-  /** The items of a GENERATE. */
-  private final class Projection {
-    private final List<String> items = new ArrayList<>();
-    private final List<Column> columns = new ArrayList<>();
-
-    Projection add(String expression, Column column) {
-      items.add(expression + " AS " + draft.freshField());
-      columns.add(column);
-      return this;
-    }
-
-    Relation of(Relation input, String source) {
-      return draft.define(
-          input.as(draft.freshAlias(), columns),
-          "FOREACH " + source + " GENERATE " + String.join(", ", items));
-    }
   }
 }

@@ -7,9 +7,9 @@ import org.junit.jupiter.api.TestFactory;
 import pigiron.it.harness.Everywhere;
 
 /**
- * Compares random scripts with stock Pig. For a longer run, or to repeat one case:
+ * Compares random scripts with stock Pig. {@code make soak} runs many more. To repeat one:
  *
- * <pre>scripts/it -Dpigiron.test.seed=1000 -Dpigiron.test.cases=100 RandomScriptsTest</pre>
+ * <pre>scripts/it -Dpigiron.test.seed=1000 -Dpigiron.test.cases=1 RandomScriptsTest</pre>
  */
 @Everywhere
 class RandomScriptsTest {
@@ -23,8 +23,8 @@ class RandomScriptsTest {
   private static void check(long seed) {
     RandomCase randomCase = new RandomCase(seed);
     try {
-      Stores.sameAsStockWhoeverStores(randomCase.script());
-    } catch (AssertionError e) {
+      randomCase.check();
+    } catch (AssertionError | RuntimeException e) {
       throw new AssertionError("Seed " + seed + ": " + e.getMessage() + "\n" + randomCase, e);
     }
   }

@@ -2,6 +2,7 @@ package pigiron.it.random;
 
 import static java.util.stream.Collectors.toList;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -33,6 +34,13 @@ final class Relation {
   /** As many rows, with other columns. */
   Relation as(String newAlias, List<Column> newColumns) {
     return new Relation(newAlias, newColumns, true, rowsPerKey, hotRows);
+  }
+
+  /** The positions of the columns that hold keys. */
+  List<Integer> keyPositions() {
+    List<Integer> positions = new ArrayList<>(positions(Column.Kind.NUMBER));
+    positions.addAll(positions(Column.Kind.WORD));
+    return positions;
   }
 
   /** The positions of the columns of a kind. */

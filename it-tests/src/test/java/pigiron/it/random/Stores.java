@@ -5,7 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import pigiron.it.harness.Run;
 import pigiron.it.harness.Script;
 
-/** The check for generated and collected scripts, which do not say which STOREs stay with Pig. */
+/** The check for collected scripts, which do not say which STOREs stay with Pig. */
 public final class Stores {
   private Stores() {}
 

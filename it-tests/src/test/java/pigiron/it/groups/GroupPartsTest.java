@@ -1,0 +1,111 @@
+package pigiron.it.groups;
+
+import static pigiron.it.groups.Table.COLUMNS;
+import static pigiron.it.groups.Table.bytesPerSplit;
+import static pigiron.it.groups.Table.forEach;
+import static pigiron.it.groups.Table.separately;
+import static pigiron.it.groups.Table.together;
+
+import org.junit.jupiter.api.Test;
+import pigiron.it.harness.Everywhere;
+
+/**
+ * The parts of a GROUP, DISTINCT or JOIN: their names, the part of each key, and the order of keys.
+ * On Tez that order is by value. On MapReduce it is by the key's serialised bytes, so negative
+ * numbers follow positive ones and short texts come before long ones.
+ */
+class GroupPartsTest {
+  @Test
+  @Everywhere
+  void keysOfEveryType() {
+    separately(
+            forEach(
+                COLUMNS, "out_# = FOREACH (GROUP a BY # PARALLEL 3) GENERATE group, COUNT_STAR(a);"))
+        .splitSize(bytesPerSplit(2))
+        .sameAsStock();
+  }
+
+  @Test
+  @Everywhere
+  void compositeAndComputedKeysWithNulls() {
+    separately(
+            "out_two = FOREACH (GROUP a BY (i, s) PARALLEL 3) GENERATE group, COUNT(a);",
+            "out_three = FOREACH (GROUP a BY (b, u, l) PARALLEL 2)"
+                + " GENERATE FLATTEN(group), group.u AS again, SUM(a.id);",
+            "out_wide = FOREACH (GROUP a BY (f, d, bi, bd, t) PARALLEL 2)"
+                + " GENERATE FLATTEN(group), MIN(a.id);",
+            "out_computed = FOREACH (GROUP a BY (i % 7, UPPER(s)) PARALLEL 2)"
+                + " GENERATE MAX(a.id), FLATTEN(group) AS (rest, loud);")
+        .sameAsStock();
+  }
+
+  @Test
+  @Everywhere
+  void distinctRows() {
+    separately(
+            "out_one = DISTINCT (FOREACH a GENERATE l) PARALLEL 3;",
+            "out_two = DISTINCT (FOREACH a GENERATE s, i) PARALLEL 3;",
+            "out_other = DISTINCT (FOREACH a GENERATE b, u, f) PARALLEL 2;",
+            "out_big = DISTINCT (FOREACH a GENERATE t, bd, bi, d);")
+        .splitSize(bytesPerSplit(2))
+        .sameAsStock();
+  }
+
+  @Test
+  void rowsWithoutASchema() {
+    separately(
+            "raw = LOAD '$in/ragged' USING PigStorage();",
+            "out_distinct = DISTINCT raw PARALLEL 2;",
+            "raw = LOAD '$in/ragged' USING PigStorage();",
+            "out_grouped = FOREACH (GROUP raw BY $0 PARALLEL 2)"
+                + " GENERATE group, COUNT(raw), COUNT_STAR(raw), SUM(raw.$1);")
+        .file("ragged", "1\t2\n01\t2\n1\t2\t\n1\t2\n1\t2\tx\n\t3\n\t3\n-1\t\n10\t4\n9\t4\n")
+        .sameAsStock();
+  }
+
+  @Test
+  @Everywhere
+  void thereIsAPartForEachReducerEvenIfItIsEmpty() {
+    separately(
+            "SET default_parallel 4;",
+            "out_default = FOREACH (GROUP a BY b) GENERATE group, COUNT(a);",
+            "out_all = FOREACH (GROUP a ALL PARALLEL 3) GENERATE group, COUNT(a);",
+            "out_constant = FOREACH (GROUP a BY 1 PARALLEL 2) GENERATE group, COUNT(a);",
+            "out_filtered = FILTER (FOREACH (GROUP a BY i PARALLEL 2) GENERATE group,"
+                + " COUNT(a) AS n) BY n > 32;")
+        .sameAsStock();
+  }
+
+  @Test
+  @Everywhere
+  void plainJoins() {
+    String few = "r = FOREACH (FILTER (LOAD '$in/a' USING PigStorage()) BY (int)$10 < 20)";
+    String side = few + " GENERATE (int)$0 AS i, (chararray)$5 AS s, (int)$10 AS id;";
+    separately(
+            side,
+            "out_number = FOREACH (JOIN a BY i, r BY i PARALLEL 3) GENERATE a::i, a::id, r::id;",
+            side,
+            "out_text = FOREACH (JOIN a BY s LEFT OUTER, r BY s PARALLEL 3)"
+                + " GENERATE a::s, a::id, r::id;",
+            side,
+            "out_both = FOREACH (JOIN a BY (i, s), r BY (i, s)) GENERATE a::i, a::s, a::id, r::id;",
+            "out_counts = FOREACH (GROUP a ALL) GENERATE COUNT(a);")
+        .inKeyOrder(0)
+        .outputInKeyOrder("out_both", 0, 1)
+        .sameAsStock();
+  }
+
+  @Test
+  @Everywhere
+  void theFreeLayoutGivesTheSameRows() {
+    together(
+            "out_grouped = FOREACH (GROUP a BY (i, s) PARALLEL 3) GENERATE group, SUM(a.d);",
+            "out_distinct = DISTINCT (FOREACH a GENERATE s, b) PARALLEL 2;",
+            "r = FOREACH (FILTER a BY id < 9) GENERATE i, id;",
+            "out_joined = FOREACH (JOIN a BY i, r BY i) GENERATE a::id, r::id;",
+            "out_sorted = FOREACH (ORDER a BY s, id) GENERATE s, id;")
+        .set("pigiron.layout", "free")
+        .outputsInAnyOrder("out_grouped", "out_distinct", "out_joined")
+        .sameAsStock();
+  }
+}
