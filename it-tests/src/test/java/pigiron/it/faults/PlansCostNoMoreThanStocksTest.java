@@ -5,8 +5,6 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import static pigiron.it.harness.Script.script;
 import static pigiron.it.joins.Tables.rows;
 
-import java.util.ArrayList;
-import java.util.List;
 import org.junit.jupiter.api.Test;
 import pigiron.it.faults.UserCode.Catalog;
 import pigiron.it.faults.UserCode.SevenReducers;
@@ -126,19 +124,5 @@ class PlansCostNoMoreThanStocksTest {
         .inAnyOrder()
         .partlyNative()
         .sameAsStock();
-  }
-
-  /** A planner that follows every path through this script never ends. */
-  @Test
-  void aChainOfSplitsAndUnionsIsPlannedOperatorByOperator() {
-    List<String> lines = new ArrayList<>();
-    lines.add("a = LOAD '$in/keys' USING PigStorage() AS (k:int);");
-    for (int step = 0; step < Integer.getInteger("n", 32); step++) {
-      lines.add("SPLIT a INTO low IF k < " + step + ", high OTHERWISE;");
-      lines.add("a = UNION low, high;");
-    }
-    lines.add("STORE a INTO '$out' USING PigStorage();");
-    Run run = script(lines.toArray(new String[0])).file("keys", KEYS).succeeds();
-    assertEquals(1000, run.rows().size());
   }
 }

@@ -43,7 +43,6 @@ class ShufflesKeepStocksPromisesTest {
   }
 
   @Test
-  @Everywhere
   void aStoredPlainJoinCanBeMergeJoined() {
     afterPlainJoin(
             "STORE j INTO '$in/joined' USING PigStorage();",

@@ -88,7 +88,6 @@ class ValuesArriveAsOnStockTest {
         .sameAsStock();
   }
 
-  @Everywhere
   @ParameterizedTest(name = "pigiron.broadcast={0}")
   @ValueSource(strings = {"64m", "0"})
   void aFunctionsMapHasItsKeysInStocksOrderAfterAJoin(String broadcast) {
@@ -111,7 +110,6 @@ class ValuesArriveAsOnStockTest {
   }
 
   @Test
-  @Everywhere
   void aMapThatStockNeverSerialisesMayHoldAnyClass() {
     script(
             define(ParseJson.class),

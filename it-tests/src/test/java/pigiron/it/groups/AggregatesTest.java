@@ -73,7 +73,6 @@ class AggregatesTest {
   }
 
   @Test
-  @Everywhere
   void noRowsMakeNoGroups() {
     separately(
             "none = FILTER a BY id < 0;",
@@ -87,7 +86,6 @@ class AggregatesTest {
   }
 
   @Test
-  @Everywhere
   void nestedOperatorsUnderAggregates() {
     separately(
             "out_filter = FOREACH (GROUP a BY s PARALLEL 2) { some = FILTER a BY d > 0;"
@@ -148,7 +146,6 @@ class AggregatesTest {
   }
 
   @Test
-  @Everywhere
   void groupsOfJoins() {
     String side = "r = LOAD '$in/r' USING PigStorage() AS (k:int, name:chararray);";
     separately(

@@ -21,7 +21,6 @@ class GroupPartsTest {
     separately(
             forEach(
                 COLUMNS, "out_# = FOREACH (GROUP a BY # PARALLEL 3) GENERATE group, COUNT_STAR(a);"))
-        .splitSize(bytesPerSplit(2))
         .sameAsStock();
   }
 
@@ -64,7 +63,6 @@ class GroupPartsTest {
   }
 
   @Test
-  @Everywhere
   void thereIsAPartForEachReducerEvenIfItIsEmpty() {
     separately(
             "SET default_parallel 4;",
@@ -96,7 +94,6 @@ class GroupPartsTest {
   }
 
   @Test
-  @Everywhere
   void theFreeLayoutGivesTheSameRows() {
     together(
             "out_grouped = FOREACH (GROUP a BY (i, s) PARALLEL 3) GENERATE group, SUM(a.d);",

@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import pigiron.it.harness.Platform;
 import pigiron.it.harness.Script;
 import pigiron.it.random.Dice;
 
@@ -68,6 +69,10 @@ public final class Table {
 
   private static Script storing(boolean loadsAgain, String... lines) {
     List<String> all = new ArrayList<>();
+    // Otherwise Tez takes the number of parts from estimates and from sizes at run time.
+    if (Platform.isTez()) {
+      all.add("SET default_parallel 1;");
+    }
     boolean needsLoad = true;
     for (String line : lines) {
       if (needsLoad) {

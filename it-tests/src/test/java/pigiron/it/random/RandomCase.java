@@ -88,7 +88,7 @@ final class RandomCase {
     } else if (choice < 90) {
       layouts.sortedInParts(sorts.order(input, sorts.allColumns(input), " PARALLEL " + parts));
     } else {
-      layouts.sortedInOnePart(sorts.firstRows(input, parallel), sorts.allColumns(input));
+      layouts.sortedInOnePart(sorts.firstRows(input, " PARALLEL " + (Sorts.STOCK_CAN_LIMIT_AN_ORDER ? parts : 1)), sorts.allColumns(input));
     }
   }
 

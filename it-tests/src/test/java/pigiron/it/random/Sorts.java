@@ -5,10 +5,18 @@ import static java.util.stream.Collectors.toList;
 
 import java.util.List;
 import java.util.stream.IntStream;
+import org.apache.pig.Main;
+import pigiron.it.harness.Platform;
 import pigiron.it.random.Column.Kind;
 
 /** Writes random ORDERs, LIMITs and RANKs whose rows do not depend on the order of ties. */
 final class Sorts {
+  /** After Java 8, the MapReduce tasks of Pig 0.17 cannot deserialise the plan of that LIMIT. */
+  static final boolean STOCK_CAN_LIMIT_AN_ORDER =
+      Platform.isTez()
+          || !Main.getMinorVersion().equals("17")
+          || System.getProperty("java.specification.version").equals("1.8");
+
   private final Dice dice;
   private final Draft draft;
 
@@ -39,7 +47,9 @@ final class Sorts {
   }
 
   Relation firstRows(Relation input, String parallel) {
-    return limit(order(input, allColumns(input), parallel), dice.pick(1, 3, 10, 100, 1500));
+    int rows = dice.pick(1, 3, 10, 100, 1500);
+    Relation sorted = order(input, allColumns(input), parallel);
+    return STOCK_CAN_LIMIT_AN_ORDER ? limit(sorted, rows) : sorted;
   }
 
   /** Without an order, a LIMIT's rows are determined only if it takes them all. */

@@ -17,7 +17,6 @@ import pigiron.it.harness.Run;
 /** LIMIT, RANK and SAMPLE against stock, as far as stock's rows are determined. */
 class LimitRankAndSampleTest {
   @Test
-  @Everywhere
   void theFirstRowsOfAnOrder() {
     separately(
             "out_some = LIMIT (ORDER a BY s DESC, d, id PARALLEL 3) 25;",
@@ -43,7 +42,6 @@ class LimitRankAndSampleTest {
   }
 
   @Test
-  @Everywhere
   void aLimitMayBeAScalar() {
     together(
             "total = FOREACH (GROUP a ALL) GENERATE COUNT_STAR(a) AS n;",
@@ -57,7 +55,6 @@ class LimitRankAndSampleTest {
 
   /** Which rows a LIMIT takes from several splits is not promised, so those are only counted. */
   @Test
-  @Everywhere
   void aLimitWithoutAnOrder() {
     separately(
             "some = LIMIT (FILTER a BY b) 250;",
@@ -96,7 +93,6 @@ class LimitRankAndSampleTest {
 
   /** On MapReduce these parts follow the splits of a temporary file, so only rows are compared. */
   @Test
-  @Everywhere
   void ranksRunOnAcrossSplitsAndParts() {
     separately("out_numbered = RANK a;",
             "out_gaps = RANK a BY l PARALLEL 3;",

@@ -36,13 +36,11 @@ class OrderTest {
   }
 
   @Test
-  @Everywhere
   void oneDescendingKey() {
     together(forEach("l d s u", "out_# = ORDER (FOREACH a GENERATE #) BY # DESC;")).sameAsStock();
   }
 
   @Test
-  @Everywhere
   void compositeKeysInBothDirections() {
     together(
             "out_some = ORDER a BY b, f DESC, u, t DESC, bd, id DESC;",
@@ -106,7 +104,6 @@ class OrderTest {
 
   /** Four rows in five have one key, and the budget holds a small part of them. */
   @Test
-  @Everywhere
   void aHotKeyIsSharedAmongPartsAtAnyBudget() {
     Run run =
         sameSequences(

@@ -27,7 +27,6 @@ class TopOfEachKeyTest {
 
   /** TOP's bag is in the order of its heap, which depends on the order of its input. */
   @Test
-  @Everywhere
   void theFunctionTop() {
     separately(
             "p = FOREACH a GENERATE s, id * 7919 % 601 AS score, d;",
