@@ -40,6 +40,7 @@ class MergeJoinTest {
         .file("b", RIGHT)
         .splitSize(15_000)
         .joinedBy("out", "merge")
+        .inKeyOrder(0)
         .sameAsStock();
   }
 
@@ -88,7 +89,8 @@ class MergeJoinTest {
         .leftToPig("STORE byA", "come from Pig")
         .leftToPig("STORE byB", "come from Pig")
         .joinedBy("out", "merge")
-        .inAnyOrder().sameAsStock();
+        .inAnyOrder()
+        .sameAsStock();
   }
 
   @Test
