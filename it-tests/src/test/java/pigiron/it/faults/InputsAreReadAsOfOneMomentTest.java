@@ -78,7 +78,8 @@ class InputsAreReadAsOfOneMomentTest {
    * to be in JVMs of their own, and so do not hand a small side down to each other.
    */
   private static String runAsOnYarn(Path directory) throws IOException, InterruptedException {
-    List<String> command = new ArrayList<>(ManagementFactory.getRuntimeMXBean().getInputArguments());
+    List<String> command =
+        new ArrayList<>(ManagementFactory.getRuntimeMXBean().getInputArguments());
     command.add(0, System.getProperty("java.home") + "/bin/java");
     command.addAll(Arrays.asList("org.apache.pig.Main", "-x", "local", "script.pig"));
     Path log = directory.resolve("log");

@@ -55,7 +55,7 @@ class PlansCostNoMoreThanStocksTest {
         joining(
                 "keys = LOAD '$in/keys' USING PigStorage() AS (k:chararray);",
                 "wide = FOREACH keys GENERATE k, '" + String.format("%044d", 0) + "';",
-"STORE wide INTO '$in/copy' USING PigStorage();",
+                "STORE wide INTO '$in/copy' USING PigStorage();",
                 "a = LOAD '$in/copy' USING PigStorage() AS (k:int);",
                 "b = LOAD '$in/copy' USING PigStorage() AS (k:int);")
             .set("pig.exec.reducers.bytes.per.reducer", 10_500));
@@ -82,7 +82,9 @@ class PlansCostNoMoreThanStocksTest {
                 "total = FOREACH (GROUP j ALL) GENERATE COUNT(j), SIZE(MAX(j.note));",
                 "STORE total INTO '$out' USING PigStorage();")
             .file("a", KEYS)
-            .file("b.gz", Bytes.compressed(".gz", rows(20_000, i -> String.format("%d\t%01000d", i, 0))))
+            .file(
+                "b.gz",
+                Bytes.compressed(".gz", rows(20_000, i -> String.format("%d\t%01000d", i, 0))))
             .set("pigiron.broadcast", "4m")
             .set("pigiron.memory", "8m")
             .joinedBy("j", "shuffle")
@@ -107,7 +109,7 @@ class PlansCostNoMoreThanStocksTest {
             .joinedBy("j", "merge")
             .stores("99900\t99900\trare");
     long read = run.counter("ROWS_READ");
-    assertTrue(read < 3 * count, "Ten tasks read " + read + " rows of " + count);
+    assertTrue(read < 3L * count, "Ten tasks read " + read + " rows of " + count);
   }
 
   @Test

@@ -10,7 +10,9 @@ import pigiron.it.harness.Everywhere;
 import pigiron.it.harness.Run;
 import pigiron.it.harness.Script;
 
-/** What a script or its consumer can see of a shuffle: the parts, their order, and a partitioner. */
+/**
+ * What a script or its consumer can see of a shuffle: the parts, their order, and a partitioner.
+ */
 class ShufflesKeepStocksPromisesTest {
   /** Joins 11 splits of unsorted rows to a small side, as {@code j}. */
   private static Script afterPlainJoin(String... lines) {

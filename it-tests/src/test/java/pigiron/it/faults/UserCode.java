@@ -29,7 +29,11 @@ public final class UserCode {
 
   /** Defines a class by its simple name. A bare dollar sign would be a parameter. */
   public static String define(Class<?> function) {
-    return "DEFINE " + function.getSimpleName() + " " + function.getName().replace("$", "\\$") + ";";
+    return "DEFINE "
+        + function.getSimpleName()
+        + " "
+        + function.getName().replace("$", "\\$")
+        + ";";
   }
 
   /** Gives a map whose keys are not in a HashMap's order. */

@@ -22,7 +22,9 @@ import pigiron.it.harness.Script;
  * places whichever strategy we choose.
  */
 class ValuesArriveAsOnStockTest {
-  /** Two days later New York's offset has changed, which only a value with the zone's name knows. */
+  /**
+   * Two days later New York's offset has changed, which only a value with the zone's name knows.
+   */
   private static final String ZONED = "ToDate(day, 'yyyy-MM-dd', 'America/New_York')";
 
   private static final String LATER = "AddDuration(#, 'P2D')";
@@ -37,7 +39,8 @@ class ValuesArriveAsOnStockTest {
     lines.add(define(OrderedMap.class));
     for (String name : new String[] {"plain", "unseen", "replicated", "skewed", "merge"}) {
       for (String side : new String[] {"l", "r"}) {
-        lines.add(side + " = LOAD '$in/" + side + "' USING PigStorage() AS (k:int, day:chararray);");
+        lines.add(
+            side + " = LOAD '$in/" + side + "' USING PigStorage() AS (k:int, day:chararray);");
         lines.add(side + " = FOREACH " + side + " GENERATE k, " + value + " AS v;");
       }
       boolean isPlain = name.equals("plain") || name.equals("unseen");
@@ -66,7 +69,8 @@ class ValuesArriveAsOnStockTest {
         throughEachJoin(ZONED, "ToString(" + LATER + ")")
             .set("pigiron.broadcast", broadcast)
             .sameAsStock();
-    assertTrue(run.rows("plain").stream().anyMatch(row -> row.contains("03-11T00:00:00.000-05:00")));
+    assertTrue(
+        run.rows("plain").stream().anyMatch(row -> row.contains("03-11T00:00:00.000-05:00")));
   }
 
   @Test
@@ -75,7 +79,9 @@ class ValuesArriveAsOnStockTest {
     script(
             "days = LOAD '$in/days' USING PigStorage() AS (k:int, day:chararray);",
             "a = FOREACH days GENERATE k, " + ZONED + " AS t;",
-            "grouped = FOREACH (GROUP a BY k) GENERATE " + LATER.replace("#", "MAX(a.t)") + " AS later;",
+            "grouped = FOREACH (GROUP a BY k) GENERATE "
+                + LATER.replace("#", "MAX(a.t)")
+                + " AS later;",
             "keyed = FOREACH (GROUP a BY t) GENERATE " + LATER.replace("#", "group") + " AS later;",
             "unique = FOREACH (DISTINCT a) GENERATE " + LATER.replace("#", "t") + " AS later;",
             "sorted = FOREACH (ORDER a BY k) GENERATE " + LATER.replace("#", "t") + " AS later;",
@@ -99,7 +105,8 @@ class ValuesArriveAsOnStockTest {
   @Test
   void aLoadersMapHasItsKeysInStocksOrderAfterAJoin() {
     script(
-            define(MapLoader.class), "l = LOAD '$in/r' USING MapLoader() AS (k:int, m:map[]);",
+            define(MapLoader.class),
+            "l = LOAD '$in/r' USING MapLoader() AS (k:int, m:map[]);",
             "r = LOAD '$in/r' USING PigStorage() AS (k:int);",
             "j = JOIN l BY k, r BY k;",
             "STORE j INTO '$out' USING PigStorage();")

@@ -29,7 +29,9 @@ class AggregatesTest {
   @Everywhere
   void everyAggregateOfEveryType() {
     separately(
-            "out_keyed = FOREACH (GROUP a BY i PARALLEL 2) GENERATE group, " + EVERY_AGGREGATE + ";",
+            "out_keyed = FOREACH (GROUP a BY i PARALLEL 2) GENERATE group, "
+                + EVERY_AGGREGATE
+                + ";",
             "out_all = FOREACH (GROUP a ALL) GENERATE group, " + EVERY_AGGREGATE + ";")
         .splitSize(bytesPerSplit(3))
         .sameAsStock();
@@ -38,11 +40,14 @@ class AggregatesTest {
   /** Each key has one kind of trouble, and its result does not depend on the order of its rows. */
   @Test
   void overflowInfinitiesAndBadValues() {
-    String aggregates = String.join(", ", forEach("i l f d u", "SUM(x.#), AVG(x.#), MIN(x.#), MAX(x.#)"));
+    String aggregates =
+        String.join(", ", forEach("i l f d u", "SUM(x.#), AVG(x.#), MIN(x.#), MAX(x.#)"));
     separately(
             "x = LOAD '$in/x' USING PigStorage(',')",
             "  AS (k:chararray, i:int, l:long, f:float, d:double, u);",
-            "out = FOREACH (GROUP x BY k) GENERATE group, COUNT(x.i), COUNT(x.u), " + aggregates + ";")
+            "out = FOREACH (GROUP x BY k) GENERATE group, COUNT(x.i), COUNT(x.u), "
+                + aggregates
+                + ";")
         .file(
             "x",
             rows(2, i -> "most,2147483647,9223372036854775807,3.4e38,1.7e308,1.7e308")
@@ -67,7 +72,8 @@ class AggregatesTest {
     separately(load, "out = FOREACH (GROUP x ALL) GENERATE AVG(x.u), COUNT(x.u);")
         .file("x", values)
         .sameAsStock();
-    Script sum = separately(load, "out = FOREACH (GROUP x ALL) GENERATE SUM(x.u);").file("x", values);
+    Script sum =
+        separately(load, "out = FOREACH (GROUP x ALL) GENERATE SUM(x.u);").file("x", values);
     assertTrue(sum.runStock().failed());
     sum.failsWith("four");
   }
@@ -188,7 +194,9 @@ class AggregatesTest {
             "out_distinct = DISTINCT (FOREACH x GENERATE s, k) PARALLEL 2;",
             load,
             "out_nested = FOREACH (GROUP x BY k) { u = DISTINCT x.s; GENERATE group, COUNT(u); };")
-        .file("x", rows(20_000, i -> i % 2 * (i * 7919 % 15_013 - 5000) + "\ttext " + i % 7001 + "\t" + i))
+        .file(
+            "x",
+            rows(20_000, i -> i % 2 * (i * 7919 % 15_013 - 5000) + "\ttext " + i % 7001 + "\t" + i))
         .set("pigiron.memory", "64k")
         .splitSize(200_000)
         .sameAsStock();

@@ -20,7 +20,8 @@ class GroupPartsTest {
   void keysOfEveryType() {
     separately(
             forEach(
-                COLUMNS, "out_# = FOREACH (GROUP a BY # PARALLEL 3) GENERATE group, COUNT_STAR(a);"))
+                COLUMNS,
+                "out_# = FOREACH (GROUP a BY # PARALLEL 3) GENERATE group, COUNT_STAR(a);"))
         .sameAsStock();
   }
 

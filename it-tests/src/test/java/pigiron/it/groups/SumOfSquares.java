@@ -42,7 +42,8 @@ public class SumOfSquares extends EvalFunc<Long> implements Algebraic {
     @Override
     public Tuple exec(Tuple input) throws IOException {
       Integer value = (Integer) ((DataBag) input.get(0)).iterator().next().get(0);
-      return TupleFactory.getInstance().newTuple((Object) (value == null ? 0L : (long) value * value));
+      return TupleFactory.getInstance()
+          .newTuple((Object) (value == null ? 0L : (long) value * value));
     }
   }
 

@@ -32,14 +32,46 @@ public final class Table {
 
   /** Pig writes a text's length before it, and in more bytes from 128 on. */
   private static final String[] TEXTS = {
-    "b", "a", "B", "ab", "aa", "a ", "z", "é", "日本", "😀", "10", "9", "prefix of a text",
-    "prefix of a text that is longer", String.format("%0200d", 1), String.format("%0300d", 0)
+    "b",
+    "a",
+    "B",
+    "ab",
+    "aa",
+    "a ",
+    "z",
+    "é",
+    "日本",
+    "😀",
+    "10",
+    "9",
+    "prefix of a text",
+    "prefix of a text that is longer",
+    String.format("%0200d", 1),
+    String.format("%0300d", 0)
   };
 
   /** Pig writes a number in a tuple in 0, 1, 2, 4 or 8 bytes. */
   private static final long[] NUMBERS = {
-    0, 1, -1, 2, -2, 127, 128, -128, -129, 255, 256, 32_767, 32_768, -32_769, 1_000_000,
-    Integer.MAX_VALUE, Integer.MIN_VALUE, 1L << 32, -(1L << 40), (1L << 40) + 1
+    0,
+    1,
+    -1,
+    2,
+    -2,
+    127,
+    128,
+    -128,
+    -129,
+    255,
+    256,
+    32_767,
+    32_768,
+    -32_769,
+    1_000_000,
+    Integer.MAX_VALUE,
+    Integer.MIN_VALUE,
+    1L << 32,
+    -(1L << 40),
+    (1L << 40) + 1
   };
 
   private Table() {}

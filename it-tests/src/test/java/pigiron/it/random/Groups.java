@@ -108,7 +108,9 @@ final class Groups {
         Column computed = new Column(column.kind, column.kind == Kind.NUMBER ? "double" : TEXT);
         String value = "(" + computed.type + ")(" + operators.expression("$" + position, column);
         addAggregate(
-            projection, projection.nest("FOREACH " + bag + " GENERATE " + value + ")") + ".$0", computed);
+            projection,
+            projection.nest("FOREACH " + bag + " GENERATE " + value + ")") + ".$0",
+            computed);
       } else {
         addAggregate(projection, bag, input);
       }
@@ -136,8 +138,7 @@ final class Groups {
               : dice.pick("MIN", "MAX", "COUNT");
     }
     projection.add(
-        function + "(" + bag + ")",
-        new Column(Kind.PAYLOAD, resultType(function, column)));
+        function + "(" + bag + ")", new Column(Kind.PAYLOAD, resultType(function, column)));
   }
 
   private static String resultType(String function, Column column) {

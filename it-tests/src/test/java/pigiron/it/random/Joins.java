@@ -69,7 +69,13 @@ final class Joins {
       }
       // Rows padded on the left would break the order of the first column.
       String side = left == 1 ? side(inputs) : dice.pick(INNER, LEFT);
-      result = join(inputs, nCopies(2, "$0"), side, dice.pick("merge", "merge", "merge-sparse"), operators.parallel());
+      result =
+          join(
+              inputs,
+              nCopies(2, "$0"),
+              side,
+              dice.pick("merge", "merge", "merge-sparse"),
+              operators.parallel());
     }
     return result;
   }
@@ -120,7 +126,8 @@ final class Joins {
     return "(" + String.join(", ", parts) + ")";
   }
 
-  private Relation join(List<Relation> inputs, List<String> keys, String side, String strategy, String parallel) {
+  private Relation join(
+      List<Relation> inputs, List<String> keys, String side, String strategy, String parallel) {
     List<String> clauses = new ArrayList<>();
     List<Column> columns = new ArrayList<>();
     for (Relation input : inputs) {

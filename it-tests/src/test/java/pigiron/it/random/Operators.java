@@ -86,7 +86,8 @@ final class Operators {
     Relation second = keyAndText(another, key);
     double rowsPerKey = one.rowsPerKey + another.rowsPerKey;
     return draft.define(
-        new Relation(draft.freshAlias(), first.columns, true, rowsPerKey, one.hotRows + another.hotRows),
+        new Relation(
+            draft.freshAlias(), first.columns, true, rowsPerKey, one.hotRows + another.hotRows),
         "UNION " + draft.read(first) + ", " + draft.read(second));
   }
 

@@ -32,7 +32,9 @@ final class Projection {
     String generate = "GENERATE " + String.join(", ", items);
     return draft.define(
         input.as(draft.freshAlias(), columns),
-        "FOREACH " + source + " "
+        "FOREACH "
+            + source
+            + " "
             + (nested.isEmpty() ? generate : "{ " + String.join("", nested) + generate + "; }"));
   }
 }

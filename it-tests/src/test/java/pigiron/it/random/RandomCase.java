@@ -88,7 +88,9 @@ final class RandomCase {
     } else if (choice < 90) {
       layouts.sortedInParts(sorts.order(input, sorts.allColumns(input), " PARALLEL " + parts));
     } else {
-      layouts.sortedInOnePart(sorts.firstRows(input, " PARALLEL " + (Sorts.STOCK_CAN_LIMIT_AN_ORDER ? parts : 1)), sorts.allColumns(input));
+      layouts.sortedInOnePart(
+          sorts.firstRows(input, " PARALLEL " + (Sorts.STOCK_CAN_LIMIT_AN_ORDER ? parts : 1)),
+          sorts.allColumns(input));
     }
   }
 
@@ -198,7 +200,9 @@ final class RandomCase {
     Script script =
         Script.script(text)
             .stockScript(text.replaceAll(" USING '[a-z-]+'", ""))
-            .allowingFewerWarnings().inAnyOrder().partlyNative();
+            .allowingFewerWarnings()
+            .inAnyOrder()
+            .partlyNative();
     tables.files.forEach(script::file);
     settings.forEach(script::set);
     return tables.files.containsValue("") ? script.readingNoRows() : script;

@@ -82,11 +82,15 @@ class LimitRankAndSampleTest {
   @Everywhere
   void ranksWithAndWithoutKeys() {
     separately(
-            "some = FILTER a BY b;", "out_numbered = RANK some;",
-            "sorted = ORDER a BY d, id;", "out_sorted = RANK sorted;", "out_gaps = RANK a BY s DESC;",
+            "some = FILTER a BY b;",
+            "out_numbered = RANK some;",
+            "sorted = ORDER a BY d, id;",
+            "out_sorted = RANK sorted;",
+            "out_gaps = RANK a BY s DESC;",
             "out_dense = RANK a BY b, f DESC DENSE;",
             "counts = FOREACH (GROUP a BY i) GENERATE group, COUNT(a) AS n;",
-            "ranked = RANK counts BY n DESC, group;", "out_leaders = FILTER ranked BY $0 <= 3;")
+            "ranked = RANK counts BY n DESC, group;",
+            "out_leaders = FILTER ranked BY $0 <= 3;")
         .inKeyOrder(0)
         .sameAsStock();
   }
@@ -94,7 +98,8 @@ class LimitRankAndSampleTest {
   /** On MapReduce these parts follow the splits of a temporary file, so only rows are compared. */
   @Test
   void ranksRunOnAcrossSplitsAndParts() {
-    separately("out_numbered = RANK a;",
+    separately(
+            "out_numbered = RANK a;",
             "out_gaps = RANK a BY l PARALLEL 3;",
             "out_dense = RANK a BY u DESC, t DENSE PARALLEL 3;")
         .splitSize(bytesPerSplit(3))

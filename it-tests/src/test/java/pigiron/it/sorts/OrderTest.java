@@ -112,7 +112,9 @@ class OrderTest {
                     "out = ORDER x BY k PARALLEL 4;")
                 .file(
                     "x",
-                    rows(20_000, i -> i % 5 > 0 ? "7\thot" : i * 7919 % 20_011 * 2 - 9000 + "\trow " + i))
+                    rows(
+                        20_000,
+                        i -> i % 5 > 0 ? "7\thot" : i * 7919 % 20_011 * 2 - 9000 + "\trow " + i))
                 .set("pigiron.memory", "64k")
                 .splitSize(100_000),
             "out");

@@ -19,11 +19,14 @@ import pigiron.it.harness.Run;
 /** Where stock's result depends on splits and buffers, ours follows the order of the input. */
 @Everywhere
 class RepeatableResultsTest {
-  private static final String LOAD = "x = LOAD '$in/x' USING PigStorage() AS (k:int, id:chararray, d:double);";
+  private static final String LOAD =
+      "x = LOAD '$in/x' USING PigStorage() AS (k:int, id:chararray, d:double);";
   private static final int ROWS = 6000;
   private static final int KEYS = 3;
 
-  /** The file has 66,000 bytes. Hadoop runs the longest split first, and at 16,400 it is the last. */
+  /**
+   * The file has 66,000 bytes. Hadoop runs the longest split first, and at 16,400 it is the last.
+   */
   @ParameterizedTest(name = "splits of {0} bytes, pigiron.memory={1}")
   @CsvSource({"1000000, 64m", "16400, 64k"})
   void tiesAndBagsAreInInputOrder(int splitSize, String memory) {
@@ -34,7 +37,8 @@ class RepeatableResultsTest {
                 LOAD,
                 "out_first = FOREACH (LIMIT (ORDER x BY k) 5) GENERATE id;",
                 LOAD,
-                "ranked = RANK x BY k DENSE;", "out_ranked = FOREACH ranked GENERATE id;",
+                "ranked = RANK x BY k DENSE;",
+                "out_ranked = FOREACH ranked GENERATE id;",
                 LOAD,
                 "out_bags = FOREACH (GROUP x BY k) GENERATE x.id;",
                 LOAD,
