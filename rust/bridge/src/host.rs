@@ -5,7 +5,9 @@ use std::io;
 use jni::objects::{JByteArray, JLongArray, JObject};
 use jni::refs::Global;
 use jni::{JValue, jni_sig, jni_str};
-use pigiron_engine::{Extent, FileInfo, Host};
+use pigiron_columns::Type;
+use pigiron_engine::{Extent, Host};
+use pigiron_plan::FileInfo;
 use pigiron_text::{Source, Split};
 
 use crate::boundary::call_java;
@@ -23,7 +25,7 @@ impl Host for JavaHost {
             array.get_region(env, 0, &mut lengths)?;
             Ok(lengths
                 .into_iter()
-                .map(|len| FileInfo { len: len.max(!len) as u64, searchable: len >= 0 })
+                .map(|len| FileInfo { len: len.max(!len) as u64, is_searchable: len >= 0 })
                 .collect())
         })
     }
@@ -38,11 +40,22 @@ impl Host for JavaHost {
         })?)
     }
 
-    fn compute(&self, routine: i32, rows: &[u8]) -> io::Result<Vec<u8>> {
+    fn compute(&self, callback: usize, rows: &[u8]) -> io::Result<Vec<u8>> {
         call_java(|env| {
             let rows = env.byte_array_from_slice(rows)?;
-            let args = [JValue::Int(routine), JValue::Object(&rows)];
+            let args = [JValue::Int(callback as i32), JValue::Object(&rows)];
             let answers = env.call_method(&self.0, jni_str!("compute"), jni_sig!("(I[B)[B"), &args)?;
+            env.convert_byte_array(env.cast_local::<JByteArray>(answers.l()?)?)
+        })
+    }
+
+    fn cast(&self, from: Type, to: Type, rows: &[u8]) -> io::Result<Vec<u8>> {
+        call_java(|env| {
+            let (from, to) = (env.new_string(format!("{from:?}"))?, env.new_string(format!("{to:?}"))?);
+            let rows = env.byte_array_from_slice(rows)?;
+            let args = [JValue::Object(&from), JValue::Object(&to), JValue::Object(&rows)];
+            let signature = jni_sig!("(Ljava/lang/String;Ljava/lang/String;[B)[B");
+            let answers = env.call_method(&self.0, jni_str!("cast"), signature, &args)?;
             env.convert_byte_array(env.cast_local::<JByteArray>(answers.l()?)?)
         })
     }

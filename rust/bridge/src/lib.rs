@@ -10,13 +10,17 @@ mod boundary;
 mod hdfs;
 mod host;
 mod logging;
+mod planning;
 mod source;
 mod stages;
 
-use jni::EnvUnowned;
-use jni::objects::{JByteArray, JClass, JIntArray, JLongArray, JObject};
+use std::rc::Rc;
+
+use jni::objects::{JByteArray, JClass, JObject};
 use jni::sys::{jint, jlong};
-use pigiron_engine::{Extent, Input, Stage};
+use jni::{EnvUnowned, JValue, jni_sig, jni_str};
+use pigiron_engine::{Extent, FileSampler, Input, Stage};
+use pigiron_plan::from_json;
 use pigiron_text::{Dialect, Writer};
 
 use boundary::{Result, enter};
@@ -58,6 +62,34 @@ pub extern "C" fn Java_pigiron_bridge_Native_header<'local>(
     })
 }
 
+/// Names and values in turn, each ended by a zero byte, which JSON never holds and aliases cannot.
+fn entries<'local>(
+    env: &mut jni::Env<'local>,
+    entries: Vec<(String, impl ToString)>,
+) -> Result<JByteArray<'local>> {
+    let entry =
+        |(name, value): &(String, _)| format!("{name}\0{}\0", ToString::to_string(value).replace('\0', " "));
+    Ok(env.byte_array_from_slice(entries.iter().map(entry).collect::<String>().as_bytes())?)
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn Java_pigiron_bridge_Native_optimise<'local>(
+    env: EnvUnowned<'local>,
+    _: JClass,
+    plan: JByteArray,
+    context: JByteArray,
+    settings: JByteArray,
+    host: JObject,
+) -> JByteArray<'local> {
+    enter(env, |env| {
+        let (plan, context) = (env.convert_byte_array(&plan)?, env.convert_byte_array(&context)?);
+        let host = host::JavaHost(env.new_global_ref(&host)?);
+        let sampler = FileSampler::new(Rc::new(host), &env.convert_byte_array(&settings)?)?;
+        let (stages, notes) = pigiron_plan::optimise(from_json(&plan)?, &from_json(&context)?, &sampler);
+        entries(env, planning::entries(&stages, &notes)?)
+    })
+}
+
 #[unsafe(no_mangle)]
 pub extern "C" fn Java_pigiron_bridge_Native_open(
     env: EnvUnowned,
@@ -69,7 +101,7 @@ pub extern "C" fn Java_pigiron_bridge_Native_open(
     enter(env, |env| {
         let (plan, settings) = (env.convert_byte_array(&plan)?, env.convert_byte_array(&settings)?);
         let host = host::JavaHost(env.new_global_ref(&host)?);
-        Ok(stages::add(Stage::new(&plan, &settings, Box::new(host))?))
+        Ok(stages::add(Stage::new(&plan, &settings, Rc::new(host))?))
     })
 }
 
@@ -85,9 +117,24 @@ pub extern "C" fn Java_pigiron_bridge_Native_offerSplit(
     file: jint,
     start: jlong,
     end: jlong,
+    path: JByteArray,
 ) {
-    enter(env, |_| {
-        offer(stage, Input::Split(Extent { file: file as usize, start: start as u64, end: end as u64 }))
+    enter(env, |env| {
+        let path = String::from_utf8(env.convert_byte_array(&path)?)?;
+        offer(stage, Input::Split(Extent { file: file as usize, start: start as u64, end: end as u64 }, path))
+    })
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn Java_pigiron_bridge_Native_offerForwarded(
+    env: EnvUnowned,
+    _: JClass,
+    stage: jlong,
+    block: JByteArray,
+    order: JByteArray,
+) {
+    enter(env, |env| {
+        offer(stage, Input::Forwarded(env.convert_byte_array(&block)?, env.convert_byte_array(&order)?))
     })
 }
 
@@ -111,14 +158,17 @@ pub extern "C" fn Java_pigiron_bridge_Native_poll<'local>(
     env: EnvUnowned<'local>,
     _: JClass,
     stage: jlong,
-    rows: JIntArray,
+    output: JObject,
 ) -> JByteArray<'local> {
     enter(env, |env| {
-        let Some(output) = stages::with(stage, |stage| Ok(stage.poll()?))? else {
+        let Some(piece) = stages::with(stage, |stage| Ok(stage.poll()?))? else {
             return Ok(JByteArray::default());
         };
-        rows.set_region(env, 0, &[output.rows as jint])?;
-        Ok(env.byte_array_from_slice(&output.bytes)?)
+        let order = env.byte_array_from_slice(&piece.order)?;
+        let args =
+            [JValue::Int(piece.rows as jint), JValue::Int(piece.reducer as jint), JValue::Object(&order)];
+        env.call_method(&output, jni_str!("describe"), jni_sig!("(II[B)V"), &args)?;
+        Ok(env.byte_array_from_slice(&piece.bytes)?)
     })
 }
 
@@ -145,13 +195,8 @@ pub extern "C" fn Java_pigiron_bridge_Native_counts<'local>(
     env: EnvUnowned<'local>,
     _: JClass,
     stage: jlong,
-) -> JLongArray<'local> {
-    enter(env, |env| {
-        let counts: Vec<_> = stages::counts(stage)?.into_iter().map(|count| count as jlong).collect();
-        let array = JLongArray::new(env, counts.len())?;
-        array.set_region(env, 0, &counts)?;
-        Ok(array)
-    })
+) -> JByteArray<'local> {
+    enter(env, |env| entries(env, stages::counts(stage)?))
 }
 
 #[unsafe(no_mangle)]

@@ -44,8 +44,8 @@ pub fn with<T>(handle: i64, act: impl FnOnce(&mut Stage) -> Result<T>) -> Result
     Ok(result)
 }
 
-pub fn counts(handle: i64) -> Result<Vec<u64>> {
-    Ok(find(handle)?.lock().stage.counts())
+pub fn counts(handle: i64) -> Result<Vec<(String, u64)>> {
+    Ok(find(handle)?.lock().stage.drain_counts())
 }
 
 /// If another thread is inside the stage, it is freed when that call returns.

@@ -1,11 +1,11 @@
 //! A column of any type.
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use crate::{NO_ROW, Numbers, Span, Texts};
 
 /// The types of Pig that have a native form. Values of other types travel as bytearrays.
-#[derive(Clone, Copy, Debug, Deserialize, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Deserialize, Serialize, PartialEq, Eq)]
 #[serde(rename_all = "lowercase")]
 #[allow(missing_docs)]
 pub enum Type {

@@ -1,4 +1,6 @@
-//! Java's order of doubles and strings, as integer and byte order.
+//! Java's order of doubles and strings, as integers and as bytes.
+
+use std::cmp::Ordering;
 
 /// An integer that sorts as `Double.compareTo` does: -0.0 before 0.0, and one NaN after all else.
 #[inline]
@@ -16,13 +18,28 @@ fn flip_negative(bits: i64) -> i64 {
     bits ^ ((bits >> 63) & i64::MAX)
 }
 
-/// Maps the bytes of UTF-8 so that they sort as UTF-16 does, where U+E000 to U+FFFF come last.
-#[inline]
-pub fn rank_utf16(byte: u8) -> u8 {
-    if matches!(byte, 0xEE | 0xEF) { byte + 0x10 } else { byte }
+/// Java's order of strings: by UTF-16 units.
+pub fn compare_utf16(a: &[u8], b: &[u8]) -> Ordering {
+    let mut same = a.iter().zip(b).take_while(|(a, b)| a == b).count();
+    while a.get(same).is_some_and(is_continuation) {
+        same -= 1;
+    }
+    utf16_units(&a[same..]).cmp(utf16_units(&b[same..]))
 }
 
-/// The inverse of [`rank_utf16`].
-pub fn unrank_utf16(rank: u8) -> u8 {
-    if rank >= 0xFE { rank - 0x10 } else { rank }
+fn is_continuation(byte: &u8) -> bool {
+    byte & 0xC0 == 0x80
+}
+
+/// The UTF-16 units of UTF-8 text, in which a lone surrogate may stand as three bytes.
+pub fn utf16_units(text: &[u8]) -> impl Iterator<Item = u32> {
+    text.chunk_by(|_, next| is_continuation(next)).flat_map(|character| {
+        let lead = u32::from(character[0] & (0xFF >> character[0].leading_ones()));
+        match character[1..].iter().fold(lead, |point, byte| point << 6 | u32::from(byte & 0x3F)) {
+            point @ 0x10000.. => [Some(0xD7C0 + (point >> 10)), Some(0xDC00 | point & 0x3FF)],
+            point => [Some(point), None],
+        }
+        .into_iter()
+        .flatten()
+    })
 }

@@ -2,10 +2,12 @@
 
 use std::rc::Rc;
 
-use pigiron_columns::Column;
+use pigiron_columns::{Chunk, Column};
+use pigiron_plan::ValueId;
 use pigiron_text::Records;
 
-use crate::plan::ValueId;
+use crate::segment;
+use crate::task::Task;
 
 /// A position is a file's number above an offset of this many bits.
 pub const OFFSET_BITS: u32 = 44;
@@ -21,10 +23,11 @@ pub struct Scanned {
 }
 
 /// Some rows, and the values that have been computed for them so far.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Batch {
     pub rows: usize,
-    known: Vec<Option<Column>>,
+    /// Ascending by value.
+    known: Vec<(ValueId, Column)>,
     /// The records that the rows still are, until a join.
     pub scanned: Option<Rc<Scanned>>,
     /// Which of them, if not all.
@@ -36,21 +39,27 @@ impl Batch {
         Self { rows: scanned.records.len(), scanned: Some(Rc::new(scanned)), ..Self::default() }
     }
 
-    pub fn of_columns(rows: usize, columns: impl IntoIterator<Item = (ValueId, Column)>) -> Self {
-        let mut batch = Self { rows, ..Self::default() };
-        columns.into_iter().for_each(|(value, column)| batch.remember(value, column));
+    /// So many rows, with nothing known of them.
+    pub fn of_rows(rows: usize) -> Self {
+        Self { rows, ..Self::default() }
+    }
+
+    /// Rows whose columns are `values`.
+    pub fn of(rows: Chunk, values: &[ValueId]) -> Self {
+        let mut batch = Self::of_rows(rows.rows);
+        values.iter().zip(rows.columns).for_each(|(&value, column)| batch.remember(value, column));
         batch
     }
 
     pub fn known(&self, value: ValueId) -> Option<&Column> {
-        self.known.get(value)?.as_ref()
+        self.known.binary_search_by_key(&value, |known| known.0).ok().map(|index| &self.known[index].1)
     }
 
     pub fn remember(&mut self, value: ValueId, column: Column) {
-        if self.known.len() <= value {
-            self.known.resize(value + 1, None);
+        match self.known.binary_search_by_key(&value, |known| known.0) {
+            Ok(index) => self.known[index].1 = column,
+            Err(index) => self.known.insert(index, (value, column)),
         }
-        self.known[value] = Some(column);
     }
 
     /// The given rows, which are ascending and distinct.
@@ -58,7 +67,7 @@ impl Batch {
         if rows.len() == self.rows {
             return self;
         }
-        let known = self.known.iter().map(|column| column.as_ref().map(|column| column.take(rows))).collect();
+        let known = self.known.iter().map(|(value, column)| (*value, column.take(rows))).collect();
         Self { known, ..self.records_of(rows) }
     }
 
@@ -74,8 +83,18 @@ impl Batch {
         self.selection.as_ref().map_or(row, |selection| selection[row] as usize)
     }
 
+    /// Bytes that sort as the rows do in the input. Rows that are no longer records share their batch's.
+    pub fn place(&self, task: &Task, row: usize) -> Vec<u8> {
+        match &self.scanned {
+            Some(scanned) => {
+                segment::place_of_record(&scanned.path, scanned.records.offset(self.record(row)))
+            }
+            None => task.segment.place.borrow().clone(),
+        }
+    }
+
     /// Where `row` was read, as the end of a sentence; empty if that is no longer known.
-    pub fn place(&self, row: usize) -> String {
+    pub fn describe_place(&self, row: usize) -> String {
         let place = |scanned: &Rc<Scanned>| {
             format!(
                 " in the record at offset {} of {}",
@@ -85,17 +104,4 @@ impl Batch {
         };
         self.scanned.as_ref().map(place).unwrap_or_default()
     }
-}
-
-/// The rows for which `test` holds.
-#[inline]
-pub fn rows_where(rows: usize, test: impl Fn(usize) -> bool) -> Vec<u32> {
-    // Without a branch, because a filter's outcome is hard to predict.
-    let (mut chosen, mut count) = (vec![0; rows], 0);
-    for row in 0..rows {
-        chosen[count] = row as u32;
-        count += usize::from(test(row));
-    }
-    chosen.truncate(count);
-    chosen
 }

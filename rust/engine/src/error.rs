@@ -12,7 +12,7 @@ pub enum Error {
     #[error(transparent)]
     Host(#[from] io::Error),
     #[error(
-        "cannot spill a join to {directory}: {cause}. Free some space in the task's local directories, \
+        "cannot spill to {directory}: {cause}. Free some space in the task's local directories, \
          or raise pigiron.memory or PARALLEL so that less is spilled"
     )]
     Spill { directory: PathBuf, cause: io::Error },
@@ -28,6 +28,10 @@ pub enum Error {
     TooLargeForUdf { what: String, memory: usize },
     #[error("/ by zero: the right side of % is 0{place}. Guard it, as in (b == 0 ? null : a % b)")]
     RemainderByZero { place: String },
+    #[error(
+        "the scalar that gives a LIMIT its number of rows is null. Make sure that its relation has a row"
+    )]
+    NullLimit,
     #[error("{0}. This is a fault in Pigiron: please report it, and SET pigiron.enabled false meanwhile")]
     Internal(String),
 }

@@ -1,17 +1,10 @@
-//! What a stage needs from the JVM.
+//! What passes between a stage and the JVM.
 
 use std::io;
 
+use pigiron_columns::Type;
+use pigiron_plan::FileInfo;
 use pigiron_text::{Source, Split};
-
-/// One file of a LOAD.
-#[derive(Clone, Copy, Debug)]
-pub struct FileInfo {
-    /// Its size.
-    pub len: u64,
-    /// Whether reading can start at any offset.
-    pub searchable: bool,
-}
 
 /// The records of one file that a split from `start` to `end` would own.
 #[derive(Clone, Copy, Debug)]
@@ -30,6 +23,38 @@ impl Extent {
     }
 }
 
+/// One piece of a stage's input.
+#[derive(Clone, Debug)]
+pub enum Input {
+    /// Part of the LOAD that the stage streams, and the path of its file.
+    Split(Extent, String),
+    /// A block that came through a SPLIT or a UNION, and its [`Output::order`].
+    Forwarded(Vec<u8>, Vec<u8>),
+    /// Rows from Pig, or a block from a shuffle or a broadcast.
+    Block(Vec<u8>),
+    /// There is no more.
+    End,
+}
+
+/// A piece of a stage's output: text, rows or a block.
+#[derive(Debug, Default)]
+pub struct Output {
+    /// The piece itself.
+    pub bytes: Vec<u8>,
+    /// The number of rows that end in it.
+    pub rows: usize,
+    /// For a shuffle, a number whose remainder by the number of reducers picks the reducer.
+    pub reducer: u32,
+    /// For a block, bytes that sort as the blocks are to arrive. For a shuffle they start with
+    /// [`Output::SHUFFLE_PREFIX`] bytes for the partition and the input.
+    pub order: Vec<u8>,
+}
+
+impl Output {
+    /// See [`Output::order`].
+    pub const SHUFFLE_PREFIX: usize = 10;
+}
+
 /// The JVM's side of a stage. Every call is made on the thread that called the stage.
 pub trait Host {
     /// The files of a LOAD that the stage reads by itself, in the order of their names.
@@ -38,10 +63,12 @@ pub trait Host {
     /// Opens part of a LOAD.
     fn open(&self, load: usize, extent: Extent) -> io::Result<(Box<dyn Source>, Split)>;
 
-    /// Has Pig compute one value for each of `rows`. Both are in the row format.
-    ///
-    /// A negative routine is the cast `-1 - (8 * from + to)`, by the types' numbers.
-    fn compute(&self, routine: i32, rows: &[u8]) -> io::Result<Vec<u8>>;
+    /// Has Pig compute one value for each of `rows`, or for the first few if the values are large.
+    /// Both are in the row format.
+    fn compute(&self, callback: usize, rows: &[u8]) -> io::Result<Vec<u8>>;
+
+    /// The same for Pig's cast between two types.
+    fn cast(&self, from: Type, to: Type, rows: &[u8]) -> io::Result<Vec<u8>>;
 
     /// Block `index` of a replicated input, if an earlier task in this JVM kept all of them. An empty
     /// block follows the last.

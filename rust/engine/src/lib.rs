@@ -1,14 +1,20 @@
-//! Runs one stage of a plan: a source, then filters and joins, then a sink.
+//! Runs one stage of a plan.
 //!
 //! The caller offers one piece of input at a time to a [`Stage`] and takes its output until it
 //! wants more. Files, and whatever only Pig can compute, are reached through a [`Host`].
 
 mod batch;
+mod counters;
 mod error;
 mod eval;
+mod exchange;
 mod host;
+mod lookup;
 mod memory;
-mod plan;
+mod operators;
+mod pipeline;
+mod sampler;
+mod segment;
 mod sink;
 mod spill;
 mod stage;
@@ -17,7 +23,6 @@ mod task;
 mod wire;
 
 pub use error::{Error, Result};
-pub use host::{Extent, FileInfo, Host};
-pub use sink::Output;
+pub use host::{Extent, Host, Input, Output};
+pub use sampler::FileSampler;
 pub use stage::Stage;
-pub use task::{Count, Input};

@@ -29,10 +29,14 @@ pub type Kernel = Box<dyn Fn(&[Column]) -> Partial>;
 
 /// The kernel for a call, or `None` if the JVM has to compute every row.
 ///
-/// `name` is `matches` or the class that Pig resolved, which must have no constructor arguments.
+/// `name` is `matches`, `parseDouble` or the class that Pig resolved, which must have no constructor arguments.
 /// UPPER and LOWER assume a default locale other than Turkish, Azeri and Lithuanian.
 pub fn kernel(name: &str, arguments: &[Argument]) -> Option<Kernel> {
-    let name = if name == "matches" { name } else { name.strip_prefix("org.apache.pig.builtin.")? };
+    let name = if matches!(name, "matches" | "parseDouble") {
+        name
+    } else {
+        name.strip_prefix("org.apache.pig.builtin.")?
+    };
     let types: Vec<Type> = arguments.iter().map(|argument| argument.of).collect();
     let only = |of| types.iter().all(|&other| other == of);
     Some(match (name, types.as_slice()) {
@@ -60,6 +64,7 @@ pub fn kernel(name: &str, arguments: &[Argument]) -> Option<Kernel> {
         ("LCFIRST", [Chararray]) => Box::new(case::lower_first),
         ("EqualsIgnoreCase", [Chararray, Chararray]) => Box::new(case::equals_ignore_case),
 
+        ("parseDouble", [Bytearray]) => Box::new(math::parse_double),
         ("IntAbs", [Int]) => Box::new(math::int_abs),
         ("LongAbs", [Long]) => Box::new(math::long_abs),
         ("FloatAbs", [Float]) => Box::new(math::float_abs),

@@ -50,6 +50,11 @@ fn decimal(bytes: Option<&[u8]>) -> Answer<f64> {
     })
 }
 
+/// An untyped value as the aggregates read it.
+pub fn parse_double(arguments: &[Column]) -> Partial {
+    reals(arguments[0].texts().iter().map(decimal))
+}
+
 /// ABS of an untyped value.
 pub fn untyped_abs(arguments: &[Column]) -> Partial {
     reals(arguments[0].texts().iter().map(|bytes| Ok(decimal(bytes)?.map(f64::abs))))

@@ -3,7 +3,6 @@
 //! A kernel sees only keys and answers with row numbers. It returns a bounded number of them and
 //! resumes where it stopped, so no key can blow up a batch.
 
-pub mod key;
 mod merge;
 mod partition;
 mod table;

@@ -1,13 +1,11 @@
-//! Which partition each row of a join's input goes to.
+//! Which partition each row goes to, where the planner is free to choose.
 
 use pigiron_columns::Column;
-use serde::Deserialize;
-
-use crate::key;
+use pigiron_keys::{hashes, mix};
+use serde::{Deserialize, Serialize};
 
 /// How one input is partitioned. All inputs of a join have the same partitions and hot keys.
-#[derive(Clone, Debug, Default, Deserialize)]
-#[serde(rename_all = "camelCase")]
+#[derive(Clone, Debug, Default)]
 pub struct Routing {
     /// The number of partitions.
     pub partitions: u32,
@@ -16,7 +14,7 @@ pub struct Routing {
 }
 
 /// A key that several partitions share: its own, called its home, and those that follow it.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize, Serialize)]
 pub struct HotKey {
     /// The key's hash.
     pub hash: Option<i64>,
@@ -50,11 +48,13 @@ impl Role {
     }
 }
 
-/// The rows for one partition.
+/// Where rows go. A row may be sent more than once.
 #[derive(Clone, Debug, Default)]
 pub struct Routes {
-    /// Row numbers.
+    /// The rows that are sent, ascending.
     pub rows: Vec<u32>,
+    /// The partition of each.
+    pub partitions: Vec<u32>,
     /// The role of each, if roles were asked for.
     pub roles: Vec<Role>,
 }
@@ -75,18 +75,16 @@ impl Routing {
         salt: u64,
         with_roles: bool,
         identities: impl Fn() -> Vec<u64>,
-    ) -> Vec<Routes> {
-        let pick =
-            |hash: u64, among: u32| ((u128::from(key::mix(hash ^ salt)) * u128::from(among)) >> 64) as u32;
-        let expected = keys.len() / self.partitions as usize * 3 / 2;
-        let empty = |_| Routes { rows: Vec::with_capacity(expected), roles: Vec::new() };
-        let mut routes: Vec<_> = (0..self.partitions).map(empty).collect();
+    ) -> Routes {
+        let pick = |hash: u64, among: u32| ((u128::from(mix(hash ^ salt)) * u128::from(among)) >> 64) as u32;
+        let room = || Vec::with_capacity(keys.len());
+        let mut routes = Routes { rows: room(), partitions: room(), roles: Vec::new() };
         let mut known_identities = None;
         let mut identity = |row: usize| known_identities.get_or_insert_with(&identities)[row];
         let mut witnessed = Vec::new();
-        for (row, hash) in key::hashes(keys).into_iter().enumerate() {
+        for (row, hash) in hashes(keys).into_iter().enumerate() {
             let mut send = |partition: u32, role: Role| {
-                let routes = &mut routes[partition as usize];
+                routes.partitions.push(partition);
                 routes.rows.push(row as u32);
                 routes.roles.extend(with_roles.then_some(role));
             };
@@ -131,11 +129,13 @@ mod tests {
     fn sizes(routing: &Routing, key: Option<i64>, rows: u64) -> Vec<usize> {
         let keys = Column::Integers((0..rows).map(|_| key).collect());
         let routes = routing.route(&keys, 1, false, || (0..rows).collect());
-        routes.iter().map(|routes| routes.rows.len()).collect()
+        (0..8)
+            .map(|partition| routes.partitions.iter().filter(|&&other| other == partition).count())
+            .collect()
     }
 
     fn hot_seven(scattered: bool) -> Routing {
-        Routing { partitions: 8, hot: vec![HotKey { hash: Some(key::mix(7) as i64), ways: 8, scattered }] }
+        Routing { partitions: 8, hot: vec![HotKey { hash: Some(mix(7) as i64), ways: 8, scattered }] }
     }
 
     #[test]

@@ -3,9 +3,10 @@
 use hashbrown::HashTable;
 use hashbrown::hash_table::Entry;
 use pigiron_columns::{Column, NO_ROW};
+use pigiron_keys::mix;
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::{Pairs, key};
+use crate::Pairs;
 
 /// Finds the rows that have a key.
 ///
@@ -61,7 +62,7 @@ impl Table {
                     last_to_first.for_each(|row| link(row, &mut first[values[row].abs_diff(least) as usize]));
                     Index::Dense { least, first }
                 } else {
-                    index_by_hash(rows, last_to_first, |row| values[row] as u64, key::mix, link)
+                    index_by_hash(rows, last_to_first, |row| values[row] as u64, mix, link)
                 }
             }
         };
@@ -87,7 +88,7 @@ impl Table {
             }
             (Index::Hashed(index), _) => {
                 let own = self.keys.integers().values();
-                let find = |key: i64| index.find(key::mix(key as u64), |&row| own[row as usize] == key);
+                let find = |key: i64| index.find(mix(key as u64), |&row| own[row as usize] == key);
                 keys.integers().iter().map(|key| or_none(key.and_then(find))).collect()
             }
         }

@@ -1,5 +1,5 @@
+import pigiron.hook.Hook;
 import pigiron.plan.Dialect;
-import pigiron.planner.Hook;
 import pigiron.storage.DelimitedStorage;
 
 /**

@@ -1,12 +1,12 @@
 //! Java's arithmetic. Ints are computed as longs and floats as doubles, then narrowed: for these
 //! operations that gives the same bits.
 
-use pigiron_columns::{Column, NO_ROW, Type};
+use pigiron_columns::{Column, NO_ROW, Type, rows_where};
+use pigiron_plan::{Expr, Op};
 
 use super::Evaluator;
-use crate::batch::{Batch, rows_where};
-use crate::plan::{Expr, Op};
-use crate::task::Count;
+use crate::batch::Batch;
+use crate::counters::Count;
 use crate::{Error, Result};
 
 impl Evaluator {
@@ -20,7 +20,7 @@ impl Evaluator {
             };
             let zeros = rows_where(batch.rows, |row| is_zero(row) && !left.is_null(row));
             if let (Op::Remainder, Some(&row)) = (&expr.op, zeros.first()) {
-                return Err(Error::RemainderByZero { place: batch.place(row as usize) });
+                return Err(Error::RemainderByZero { place: batch.describe_place(row as usize) });
             }
             if !zeros.is_empty() {
                 self.task.count(Count::DivideByZero, zeros.len());

@@ -2,59 +2,115 @@
 
 use std::rc::Rc;
 
-use pigiron_columns::{Column, NO_ROW, Partial, Type};
+use pigiron_columns::{Chunk, Column, NO_ROW, Partial, Type};
 use pigiron_functions::{Argument, Kernel};
+use pigiron_plan::Expr;
 
 use super::{Evaluator, constant, surrogates};
 use crate::Result;
 use crate::batch::Batch;
-use crate::plan::Expr;
-use crate::task::Count;
+use crate::counters::Count;
+use crate::memory::BATCH_BYTES;
 use crate::wire::rows;
 
+/// Something that the JVM computes.
+#[derive(Clone, Copy)]
+pub enum Callback {
+    /// One of the plan's callbacks.
+    Numbered(usize),
+    /// Pig's cast from this type.
+    Cast(Type),
+}
+
 impl Evaluator {
-    pub(super) fn call(&self, name: &str, routine: i32, call: &Expr, batch: &mut Batch) -> Result<Column> {
-        if name == "scalar" {
+    pub(super) fn call(&self, name: &str, callback: usize, call: &Expr, batch: &mut Batch) -> Result<Column> {
+        let column = if name == "scalar" {
             // It is the same in every row.
-            let undecided = (0..batch.rows.min(1) as u32).collect();
-            let one =
-                self.settle(Partial { column: Column::nulls(call.of, 1), undecided }, routine, &[], call.of)?;
-            return Ok(one.take(&vec![0; batch.rows]));
+            let one = Chunk { rows: batch.rows.min(1), columns: Vec::new() };
+            self.ask_jvm(Callback::Numbered(callback), one, call.of)?.take(&vec![0; batch.rows])
+        } else {
+            self.call_for_each_row(name, callback, call, batch)?
+        };
+        if let Column::Texts(texts) = &column {
+            self.task
+                .widest_value
+                .set(self.task.widest_value.get().max(texts.text_bytes() / batch.rows.max(1)));
         }
+        Ok(column)
+    }
+
+    fn call_for_each_row(
+        &self,
+        name: &str,
+        callback: usize,
+        call: &Expr,
+        batch: &mut Batch,
+    ) -> Result<Column> {
         let args = call.args.iter().map(|arg| self.eval(arg, batch)).collect::<Result<Vec<_>>>()?;
-        let partial = match self.kernel(name, routine, &call.args) {
+        let partial = match self.kernel(name, callback, &call.args) {
             Some(kernel) => apply(&kernel, &args, &call.args, batch.rows),
             None => Partial {
                 column: Column::nulls(call.of, batch.rows),
                 undecided: (0..batch.rows as u32).collect(),
             },
         };
-        // The routine has its own copy of the constants.
+        // The callback has its own copy of the constants.
         let varying = args.into_iter().zip(&call.args).filter(|(_, arg)| constant(arg, 0).is_none());
-        self.settle(partial, routine, &varying.map(|(column, _)| column).collect::<Vec<_>>(), call.of)
+        self.settle(
+            partial,
+            Callback::Numbered(callback),
+            &varying.map(|(column, _)| column).collect::<Vec<_>>(),
+            call.of,
+        )
     }
 
-    fn kernel(&self, name: &str, routine: i32, args: &[Expr]) -> Option<Rc<Kernel>> {
+    fn kernel(&self, name: &str, callback: usize, args: &[Expr]) -> Option<Rc<Kernel>> {
         let look_up = || {
             let arguments: Vec<_> =
                 args.iter().map(|arg| Argument { of: arg.of, constant: constant(arg, 1) }).collect();
             let is_withheld = self.task.settings.withheld.iter().any(|withheld| withheld == name);
             pigiron_functions::kernel(name, &arguments).filter(|_| !is_withheld).map(Rc::new)
         };
-        self.kernels.borrow_mut().entry(routine).or_insert_with(look_up).clone()
+        self.kernels.borrow_mut().entry(callback).or_insert_with(look_up).clone()
     }
 
     /// Has the JVM compute the rows that a kernel left undecided.
-    pub(super) fn settle(&self, partial: Partial, routine: i32, args: &[Column], of: Type) -> Result<Column> {
+    pub(super) fn settle(
+        &self,
+        partial: Partial,
+        callback: Callback,
+        args: &[Column],
+        of: Type,
+    ) -> Result<Column> {
         let Partial { column, undecided } = partial;
         if undecided.is_empty() {
             return Ok(column);
         }
-        self.task.count(Count::JvmValues, undecided.len());
-        let args: Vec<_> = args.iter().map(|arg| arg.take(&undecided)).collect();
-        let answers = self.task.host.compute(routine, &rows::encode(&args, undecided.len()))?;
-        let (_, answers) = rows::decode(answers, &[of]);
-        Ok(column.patched(&undecided, &answers[0]))
+        let args = Chunk { rows: column.len(), columns: args.to_vec() }.take(&undecided);
+        Ok(column.patched(&undecided, &self.ask_jvm(callback, args, of)?))
+    }
+
+    /// Has the JVM compute a value for each row of `args`. Each call is bounded in bytes, both ways.
+    pub fn ask_jvm(&self, callback: Callback, args: Chunk, of: Type) -> Result<Column> {
+        self.task.count(Count::JvmValues, args.rows);
+        let mut answers: Option<Column> = None;
+        for mut slice in args.slices(BATCH_BYTES) {
+            while slice.rows > 0 {
+                let (host, rows) = (&self.task.host, rows::encode(&slice.columns, slice.rows));
+                let answered = match callback {
+                    Callback::Numbered(callback) => host.compute(callback, &rows)?,
+                    Callback::Cast(from) => host.cast(from, of, &rows)?,
+                };
+                let more = rows::decode(answered, &[of]).columns.remove(0);
+                slice = slice.take(&(more.len() as u32..slice.rows as u32).collect::<Vec<_>>());
+                match &mut answers {
+                    Some(answers) => answers.append(&more),
+                    None => answers = Some(more),
+                }
+                self.task.keep_alive()?;
+            }
+        }
+        Ok(answers.unwrap_or_else(|| Column::nulls(of, 0)))
     }
 }
 

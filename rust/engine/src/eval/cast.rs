@@ -1,14 +1,14 @@
 //! Casts between the simple types, and their printed form.
 
 use pigiron_columns::{Column, Numbers, Partial, Texts, Type};
+use pigiron_plan::{Expr, Op};
 use pigiron_text::cast::{self, Cast};
 use pigiron_text::print;
 
-use super::{Evaluator, surrogates};
+use super::{Callback, Evaluator, surrogates};
 use crate::Result;
 use crate::batch::Batch;
-use crate::plan::{Expr, Op};
-use crate::task::Count;
+use crate::counters::Count;
 
 impl Evaluator {
     pub(super) fn cast(&self, arg: &Expr, to: Type, batch: &mut Batch) -> Result<Column> {
@@ -25,9 +25,8 @@ impl Evaluator {
             (Column::Integers(integers), _) => from_integers(integers, to).into(),
             (Column::Reals(reals), _) => from_reals(reals, to).into(),
         };
-        let routine = -1 - (8 * from as i32 + to as i32);
         let undecided = partial.undecided.clone();
-        let converted = self.settle(partial, routine, std::slice::from_ref(&column), to)?;
+        let converted = self.settle(partial, Callback::Cast(from), std::slice::from_ref(&column), to)?;
         if let Column::Texts(texts) = &column {
             for row in undecided.into_iter().map(|row| row as usize).filter(|&row| converted.is_null(row)) {
                 self.report_bad(texts.get(row).unwrap_or_default(), to, batch, row);
@@ -89,9 +88,9 @@ impl Evaluator {
         self.task.count(Count::BadValues, 1);
         let describe = std::iter::once_with(|| {
             let (shown, to) = (text[..text.len().min(60)].escape_ascii(), format!("{to:?}").to_lowercase());
-            format!("'{shown}' is no {to} and becomes null{}", batch.place(row))
+            format!("'{shown}' is no {to} and becomes null{}", batch.describe_place(row))
         });
-        self.task.show(Count::BadValues, describe);
+        self.task.counters.show(Count::BadValues, describe);
     }
 
     /// A number that was read as text is not converted if its text is already what Java would print.
@@ -99,7 +98,11 @@ impl Evaluator {
         if arg.of == Type::Chararray {
             return Ok(Column::Texts(surrogates::replace(self.eval(arg, batch)?.texts())));
         }
-        let Some(text) = self.text_cast_to(arg) else {
+        // The text does not follow its number through a sort or an exchange.
+        let is_at_hand = |text: &&Expr| {
+            batch.scanned.is_some() || matches!(text.op, Op::Value(text) if batch.known(text).is_some())
+        };
+        let Some(text) = self.text_cast_to(arg).filter(is_at_hand) else {
             let column = self.eval(arg, batch)?;
             return self.convert(column, arg.of, Type::Chararray, batch);
         };

@@ -2,11 +2,9 @@
 
 use std::cmp::Ordering;
 
-use pigiron_columns::order::rank_real;
+use pigiron_columns::order::{compare_utf16, rank_real};
 use pigiron_columns::{Column, Texts, Type};
-
-use super::surrogates;
-use crate::plan::Comparison;
+use pigiron_plan::Comparison;
 
 pub fn compare(how: Comparison, left: &Column, right: &Column, of: Type) -> Column {
     let [if_less, if_equal, if_greater]: [i64; 3] = match how {
@@ -30,7 +28,7 @@ pub fn compare(how: Comparison, left: &Column, right: &Column, of: Type) -> Colu
             } else if of == Type::Bytearray || left.is_ascii() || right.is_ascii() {
                 each(left, right, |a, b| truth(a.cmp(b)))
             } else {
-                each(left, right, |a, b| truth(surrogates::compare(a, b)))
+                each(left, right, |a, b| truth(compare_utf16(a, b)))
             }
         }
     }

@@ -1,11 +1,11 @@
 //! AND, OR and `?:`. Pig skips an operand that cannot matter, so it must not warn or fail here.
 
-use pigiron_columns::{Column, NO_ROW, Numbers, Type};
+use pigiron_columns::{Column, NO_ROW, Numbers, Type, rows_where};
+use pigiron_plan::{Expr, Op};
 
 use super::Evaluator;
 use crate::Result;
-use crate::batch::{Batch, rows_where};
-use crate::plan::{Expr, Op, ValueId};
+use crate::batch::Batch;
 
 impl Evaluator {
     /// OR if `decisive` is true and AND if it is false, in three-valued logic.
@@ -27,6 +27,11 @@ impl Evaluator {
     pub(super) fn choose(&self, expr: &Expr, batch: &mut Batch) -> Result<Column> {
         let condition = self.eval(&expr.args[0], batch)?;
         let truths = condition.integers();
+        if let Op::Null = expr.args[2].op {
+            let pick = |(row, truth)| if truth == Some(1) { row } else { NO_ROW };
+            let picks: Vec<_> = (0..).zip(truths.iter()).map(pick).collect();
+            return Ok(self.eval_where(&expr.args[1], |row| picks[row] != NO_ROW, batch)?.take(&picks));
+        }
         let mut both = Column::nulls(expr.of, 0);
         both.append(&self.eval_where(&expr.args[2], |row| truths.get(row) == Some(0), batch)?);
         both.append(&self.eval_where(&expr.args[1], |row| truths.get(row) == Some(1), batch)?);
@@ -52,7 +57,7 @@ impl Evaluator {
         }
         // A relation's own columns exist for every row, and are computed once for all of them.
         let mut part = batch.records_of(&rows);
-        for value in values_in(expr) {
+        for value in expr.references() {
             part.remember(value, self.value(value, batch)?.take(&rows));
         }
         let mut picks = vec![NO_ROW; batch.rows];
@@ -68,11 +73,4 @@ fn is_harmless(expr: &Expr) -> bool {
         _ => false,
     };
     !may_complain && expr.args.iter().all(is_harmless)
-}
-
-fn values_in(expr: &Expr) -> Vec<ValueId> {
-    match expr.op {
-        Op::Value(value) => vec![value],
-        _ => expr.args.iter().flat_map(values_in).collect(),
-    }
 }

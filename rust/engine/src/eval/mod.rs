@@ -12,21 +12,20 @@ use std::cell::RefCell;
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use pigiron_columns::{Column, Numbers, Texts};
+use pigiron_columns::{Chunk, Column, Numbers, Texts, list};
 use pigiron_functions::Kernel;
-use pigiron_join::key;
+use pigiron_plan::{Expr, Key, Op, ValueId};
 
 use crate::batch::Batch;
-use crate::plan::{Expr, Op, ValueId};
 use crate::task::Task;
-use crate::wire::list;
 use crate::{Error, Result};
+pub use call::Callback;
 
 #[derive(Clone)]
 pub struct Evaluator {
     pub task: Rc<Task>,
-    /// The native form of each routine that was called, if it has one.
-    kernels: Rc<RefCell<HashMap<i32, Option<Rc<Kernel>>>>>,
+    /// The native form of each callback that was called, if it has one.
+    kernels: Rc<RefCell<HashMap<usize, Option<Rc<Kernel>>>>>,
 }
 
 impl Evaluator {
@@ -51,15 +50,25 @@ impl Evaluator {
         values.iter().map(|&value| self.value(value, batch)).collect()
     }
 
-    pub fn key(&self, parts: &[ValueId], batch: &mut Batch) -> Result<Column> {
-        Ok(key::combine(&self.values(parts, batch)?, &self.task.plan.types(parts)))
+    pub fn chunk(&self, values: &[ValueId], batch: &mut Batch) -> Result<Chunk> {
+        Ok(Chunk { rows: batch.rows, columns: self.values(values, batch)? })
+    }
+
+    /// Each row's key as bytes, nulls included.
+    pub fn encoded_key(&self, key: &Key, batch: &mut Batch) -> Result<Texts> {
+        Ok(self.task.plan.codec(key).encode(&self.values(&key.values(), batch)?, batch.rows))
+    }
+
+    /// Each row's key as a join compares it.
+    pub fn join_key(&self, key: &Key, batch: &mut Batch) -> Result<Column> {
+        Ok(self.task.plan.codec(key).join_key(&self.values(&key.values(), batch)?))
     }
 
     fn eval(&self, expr: &Expr, batch: &mut Batch) -> Result<Column> {
         let args = expr.args.as_slice();
         Ok(match &expr.op {
             Op::Value(value) => self.value(*value, batch)?,
-            Op::Given | Op::Joined { .. } => {
+            Op::Given | Op::Carried { .. } | Op::Merged(_) | Op::Accumulated { .. } => {
                 return Err(Error::Internal(format!("{:?} is missing", expr.op)));
             }
             Op::Field(_) | Op::Fields | Op::Record | Op::Position | Op::FileName | Op::FilePath => {
@@ -86,8 +95,19 @@ impl Evaluator {
                 let nulls = (0..batch.rows).map(|row| i64::from(column.is_null(row)));
                 Column::Integers(Numbers::new(nulls.collect(), None))
             }
+            Op::IsTrue => {
+                let truths = self.eval(&args[0], batch)?;
+                Column::Integers(Numbers::new(
+                    truths.integers().iter().map(|truth| truth.unwrap_or(0)).collect(),
+                    None,
+                ))
+            }
+            Op::Compensate => {
+                let (sums, errors) = (self.eval(&args[0], batch)?, self.eval(&args[1], batch)?);
+                Column::Reals(pigiron_aggregate::compensated(sums.reals(), errors.reals()))
+            }
             Op::Choose => self.choose(expr, batch)?,
-            Op::Call { name, routine } => self.call(name, *routine, expr, batch)?,
+            Op::Call { name, callback, .. } => self.call(name, *callback, expr, batch)?,
             Op::Item(index) => record::item(&self.task, self.eval(&args[0], batch)?.texts(), *index),
             Op::List => Column::Texts(list::of_columns(&self.texts(args, batch)?, batch.rows)),
             Op::Concatenate => Column::Texts(Texts::join(&self.texts(args, batch)?, b"", b"")),

@@ -1,12 +1,12 @@
 //! Values that come straight from a record.
 
-use pigiron_columns::{Column, Numbers, Texts, TextsBuilder};
+use pigiron_columns::{Column, Numbers, Texts, TextsBuilder, list};
+use pigiron_plan::{Expr, Op};
 
 use super::repeat;
 use crate::batch::{Batch, OFFSET_BITS, Scanned};
-use crate::plan::{Expr, Op};
-use crate::task::{Count, Task};
-use crate::wire::list;
+use crate::counters::Count;
+use crate::task::Task;
 use crate::{Error, Result};
 
 /// Whether `expr` is a field that a filter need not move along. One that is missing from some record

@@ -5,7 +5,7 @@
 
 use std::rc::Rc;
 
-use pigiron_columns::{Buffer, Column, Numbers, Span, Texts};
+use pigiron_columns::{Buffer, Chunk, Column, Numbers, Span, Texts};
 
 use super::{Cursor, Header};
 
@@ -30,7 +30,7 @@ pub fn encode(header: Header, columns: &[Column]) -> Vec<u8> {
     bytes
 }
 
-pub fn decode(bytes: Vec<u8>) -> (usize, Vec<Column>) {
+pub fn decode(bytes: Vec<u8>) -> Chunk {
     let rows = Header::read(&bytes).rows as usize;
     let buffer = Rc::new(Buffer::new(bytes));
     let mut cursor = Cursor { bytes: buffer.bytes(), at: Header::LEN };
@@ -50,7 +50,7 @@ pub fn decode(bytes: Vec<u8>) -> (usize, Vec<Column>) {
             }
         });
     }
-    (rows, columns)
+    Chunk { rows, columns }
 }
 
 fn put_numbers(form: u8, numbers: &Numbers<i64>, bytes: &mut Vec<u8>) {
@@ -102,7 +102,7 @@ mod tests {
                 Column::Integers(integers.iter().copied().collect()),
                 Column::Texts(texts.iter().cloned().collect()),
             ];
-            let (rows, read) = decode(encode(Header::main(shift), &columns));
+            let Chunk { rows, columns: read } = decode(encode(Header::main(shift), &columns));
             assert_eq!(rows, shift);
             assert_eq!(read[0].integers().iter().collect::<Vec<_>>(), integers);
             assert!(read[1].texts().iter().eq(texts.iter().map(|text| text.as_ref().map(String::as_bytes))));

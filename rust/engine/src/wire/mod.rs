@@ -1,26 +1,25 @@
 //! Rows as bytes. None of these formats outlives its job. Numbers are little-endian.
 
 pub mod block;
-pub mod list;
 pub mod rows;
 pub mod stuffing;
+
+use pigiron_plan::Exchange;
 
 /// What rows and blocks start with.
 #[derive(Clone, Copy, Debug)]
 pub struct Header {
-    /// The exchange that the block belongs to, or [`Header::MAIN`].
+    /// The exchange that the block belongs to, or [`Exchange::MAIN`].
     pub exchange: u32,
     pub partition: u32,
     pub rows: u32,
 }
 
 impl Header {
-    /// Marks input that drives a stage and has not come through one of the plan's exchanges.
-    pub const MAIN: u32 = u32::MAX;
     const LEN: usize = 12;
 
     pub fn main(rows: usize) -> Self {
-        Self { exchange: Self::MAIN, partition: 0, rows: rows as u32 }
+        Self { exchange: Exchange::MAIN, partition: 0, rows: rows as u32 }
     }
 
     pub fn read(bytes: &[u8]) -> Self {

@@ -1,12 +1,12 @@
-//! Rows for and from the JVM, one after another, as `pigiron.rows` reads and writes them.
+//! Rows for and from the JVM, one after another, as `pigiron.values` reads and writes them.
 //!
 //! A number is a byte that says whether it is there, then eight bytes if it is. Text is a list item.
 
 use std::rc::Rc;
 
-use pigiron_columns::{Buffer, Column, Span, Texts, TextsBuilder, Type};
+use pigiron_columns::{Buffer, Chunk, Column, Span, Texts, TextsBuilder, Type, list};
 
-use super::{Cursor, Header, list};
+use super::{Cursor, Header};
 
 pub fn encode(columns: &[Column], rows: usize) -> Vec<u8> {
     let mut bytes = Header::main(rows).start(columns.iter().map(|column| column.bytes() + rows).sum());
@@ -23,7 +23,7 @@ pub fn encode_each(columns: &[Column], rows: usize) -> Texts {
 }
 
 #[inline]
-pub fn push_row(bytes: &mut Vec<u8>, columns: &[Column], row: usize) {
+fn push_row(bytes: &mut Vec<u8>, columns: &[Column], row: usize) {
     for column in columns {
         let number = match column {
             Column::Integers(integers) => integers.get(row).map(i64::to_le_bytes),
@@ -58,14 +58,6 @@ impl Assembled {
         self.rows += 1;
     }
 
-    /// Adds one row: a key, the number of the rows that have it, and those rows.
-    pub fn push_bundle(&mut self, key: &[u8], count: u32, rows: &[u8]) {
-        self.bytes.extend_from_slice(key);
-        self.bytes.extend(u64::from(count).to_le_bytes());
-        self.bytes.extend_from_slice(rows);
-        self.rows += 1;
-    }
-
     pub fn rows(&self) -> usize {
         self.rows
     }
@@ -85,7 +77,7 @@ impl Assembled {
     }
 }
 
-pub fn decode(bytes: Vec<u8>, types: &[Type]) -> (usize, Vec<Column>) {
+pub fn decode(bytes: Vec<u8>, types: &[Type]) -> Chunk {
     let rows = Header::read(&bytes).rows as usize;
     let buffer = Rc::new(Buffer::new(bytes));
     let mut cursor = Cursor { bytes: buffer.bytes(), at: Header::LEN };
@@ -108,5 +100,5 @@ pub fn decode(bytes: Vec<u8>, types: &[Type]) -> (usize, Vec<Column>) {
         Type::Float | Type::Double => Column::Reals(numbers.into_iter().map(real).collect()),
         Type::Chararray | Type::Bytearray => Column::Texts(Texts::new(Rc::clone(&buffer), spans)),
     });
-    (rows, columns.collect())
+    Chunk { rows, columns: columns.collect() }
 }

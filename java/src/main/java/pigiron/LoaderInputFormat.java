@@ -23,8 +23,8 @@ import pigiron.plan.Dialect;
 import pigiron.plan.Json;
 import pigiron.records.ScanningReader;
 import pigiron.records.SplitScanner;
-import pigiron.rows.RowReader;
 import pigiron.settings.Count;
+import pigiron.values.RowReader;
 
 /**
  * Reads records that end in any delimiter, by default ctrl-B, as (offset, record). It works in
@@ -74,7 +74,7 @@ public class LoaderInputFormat extends FileInputFormat<LongWritable, Text> {
         BiConsumer<Count, Long> counter =
             (count, more) -> {
               org.apache.hadoop.mapreduce.Counter target =
-                  context.getCounter(Count.GROUP, count.name());
+                  count.isOurs() ? context.getCounter(Count.GROUP, count.name()) : null;
               if (target != null) {
                 target.increment(more);
               }

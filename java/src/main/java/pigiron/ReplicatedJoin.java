@@ -1,6 +1,5 @@
 package pigiron;
 
-import pigiron.plan.Node;
 import pigiron.udf.JoinFunction;
 
 /**
@@ -14,6 +13,6 @@ import pigiron.udf.JoinFunction;
 public final class ReplicatedJoin extends JoinFunction {
   /** The file, its schema and its key's columns; then 'inner' or 'left', delimiter and options. */
   public ReplicatedJoin(String... arguments) {
-    super(Node.Strategy.REPLICATED, arguments);
+    super(/* isMerge= */ false, arguments);
   }
 }

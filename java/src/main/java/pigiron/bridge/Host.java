@@ -19,9 +19,14 @@ public interface Host {
     throw new IOException("this stage reads no files");
   }
 
-  /** Computes a routine for each of some rows. */
-  default byte[] compute(int routine, byte[] rows) throws IOException {
-    throw new IOException("this stage has no routines");
+  /** Computes a callback for some rows, or for the first few if the results are large. */
+  default byte[] compute(int callback, byte[] rows) throws IOException {
+    throw new IOException("this stage has no callbacks");
+  }
+
+  /** The same for Pig's cast between the types of these names. */
+  default byte[] cast(String from, String to, byte[] rows) throws IOException {
+    throw new IOException("this stage casts nothing");
   }
 
   /** A block of a replicated input that an earlier task kept; null unless it kept them all. */

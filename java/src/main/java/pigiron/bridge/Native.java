@@ -1,6 +1,9 @@
 package pigiron.bridge;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
+import java.util.function.BiConsumer;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
@@ -24,6 +27,14 @@ final class Native {
     }
   }
 
+  /** Reads names and values that each end in a zero byte. */
+  static void forEachEntry(byte[] entries, BiConsumer<String, String> take) {
+    String[] texts = new String(entries, UTF_8).split("\0", -1);
+    for (int i = 0; i + 1 < texts.length; i += 2) {
+      take.accept(texts[i], texts[i + 1]);
+    }
+  }
+
   private static native void startLog(int level) throws IOException;
 
   /** Returns how files may be split, the field delimiter's first byte, then stock's options. */
@@ -31,21 +42,25 @@ final class Native {
 
   static native byte[] header(byte[] dialect, byte[] names) throws IOException;
 
+  static native byte[] optimise(byte[] plan, byte[] context, byte[] settings, Host host) throws IOException;
+
   static native long open(byte[] plan, byte[] settings, Host host) throws IOException;
 
-  static native void offerSplit(long stage, int file, long start, long end) throws IOException;
+  static native void offerSplit(long stage, int file, long start, long end, byte[] path) throws IOException;
 
   static native void offerBlock(long stage, byte[] block) throws IOException;
 
+  static native void offerForwarded(long stage, byte[] block, byte[] order) throws IOException;
+
   static native void offerEnd(long stage) throws IOException;
 
-  static native byte @Nullable [] poll(long stage, int[] rows) throws IOException;
+  static native byte @Nullable [] poll(long stage, Stage.Output output) throws IOException;
 
   static native byte[] find(long stage, byte[] arguments) throws IOException;
 
   static native void verify(long stage) throws IOException;
 
-  static native long[] counts(long stage) throws IOException;
+  static native byte[] counts(long stage) throws IOException;
 
   static native void close(long stage) throws IOException;
 }

@@ -3,6 +3,7 @@ package pigiron.bridge;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
+import pigiron.io.FileSource;
 
 /** What Java needs to know of a storage's arguments, which only Rust parses. */
 public final class ParsedDialect {

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.Closeable;
 import java.io.IOException;
-import java.util.EnumSet;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 import pigiron.settings.Count;
@@ -14,12 +13,28 @@ import pigiron.settings.Count;
  * handle: closing twice is harmless, and any use afterwards throws.
  */
 public final class Stage implements Closeable {
-  private static final Count[] COUNTS =
-      EnumSet.range(Count.ROWS_READ, Count.BYTES_SAMPLED).toArray(new Count[0]);
+  /** A piece of a stage's output: text, rows or a block. */
+  public static final class Output {
+    public byte[] bytes = new byte[0];
+
+    /** The number of rows that end in it. */
+    public int rows;
+
+    /** For a shuffle, the hash that takes it to its reducer. */
+    public int reducer;
+
+    /** For a block, bytes that sort as the blocks are to arrive. */
+    public byte[] order = new byte[0];
+
+    /** Rust calls this. */
+    void describe(int rows, int reducer, byte[] order) {
+      this.rows = rows;
+      this.reducer = reducer;
+      this.order = order;
+    }
+  }
 
   private final long handle;
-  private final int[] rows = new int[1];
-  private long[] drained = new long[COUNTS.length];
 
   /** Both the plan and the settings are JSON. */
   public Stage(String plan, String settings, Host host) throws IOException {
@@ -27,22 +42,23 @@ public final class Stage implements Closeable {
     handle = Native.open(plan.getBytes(UTF_8), settings.getBytes(UTF_8), host);
   }
 
-  /** Starts a stage that has no join, and so needs neither memory nor a place to spill. */
-  public static Stage withoutJoins(String plan, Host host) throws IOException {
+  /** Starts a stage that holds no rows, and so needs neither memory nor a place to spill. */
+  public static Stage withoutMemory(String plan, Host host) throws IOException {
     return new Stage(plan, "{}", host);
   }
 
-  /** Loads the library, or throws the system's reason why it cannot be. */
-  public static void checkAvailable() throws IOException {
-    Native.start();
+  public void offerSplit(int file, long start, long end, String path) throws IOException {
+    Native.offerSplit(handle, file, start, end, path.getBytes(UTF_8));
   }
 
-  public void offerSplit(int file, long start, long end) throws IOException {
-    Native.offerSplit(handle, file, start, end);
-  }
-
+  /** Offers rows from Pig, or a block from a shuffle or a broadcast. */
   public void offerBlock(byte[] block) throws IOException {
     Native.offerBlock(handle, block);
+  }
+
+  /** Offers a block from a SPLIT or a UNION, with the order that its sender gave it. */
+  public void offerForwarded(byte[] block, byte[] order) throws IOException {
+    Native.offerForwarded(handle, block, order);
   }
 
   public void offerEnd() throws IOException {
@@ -50,13 +66,14 @@ public final class Stage implements Closeable {
   }
 
   /** The next piece of output, or null if more input is needed. */
-  public byte @Nullable [] poll() throws IOException {
-    return Native.poll(handle, rows);
-  }
-
-  /** The number of rows in the last piece of output. */
-  public int rows() {
-    return rows[0];
+  public @Nullable Output poll() throws IOException {
+    Output output = new Output();
+    byte[] bytes = Native.poll(handle, output);
+    if (bytes == null) {
+      return null;
+    }
+    output.bytes = bytes;
+    return output;
   }
 
   /** Instead of offering and polling: the rows that the plan's join gives for one row of keys. */
@@ -71,18 +88,7 @@ public final class Stage implements Closeable {
 
   /** Passes on each count that has grown since the last call, with its growth. */
   public void drainCounts(BiConsumer<Count, Long> counter) throws IOException {
-    long[] totals = Native.counts(handle);
-    for (int i = 0; i < COUNTS.length; i++) {
-      if (totals[i] > drained[i]) {
-        counter.accept(COUNTS[i], totals[i] - drained[i]);
-      }
-    }
-    drained = totals;
-  }
-
-  /** The records read from a LOAD until the counts were last drained. */
-  public long rowsRead(int load) {
-    return COUNTS.length + load < drained.length ? drained[COUNTS.length + load] : 0;
+    Native.forEachEntry(Native.counts(handle), (name, more) -> counter.accept(new Count(name), Long.valueOf(more)));
   }
 
   @Override

@@ -1,56 +1,44 @@
 package pigiron.plan;
 
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
-import java.util.function.Function;
+import java.util.Map;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+import pigiron.values.Type;
 
-/**
- * An expression. Each one that is used as a column is a value of the plan, computed once for each
- * row.
- */
+/** An expression of a native plan. {@code rust/plan/src/expr.rs} defines the operators. */
 public final class Expr {
   public final Type type;
-  public final List<Expr> args;
 
   /** How deep the engine recurses to compute it. */
   public final int depth;
 
-  /** The routine that this calls, if it is a call. */
-  public final @Nullable Object routine;
-
-  /** The value that this stands for, if it is a reference. */
-  public final @Nullable Expr referent;
+  /** Whether it calls nothing that may have an effect. The values that it refers to do not count. */
+  public final boolean isPure;
 
   public final boolean isConstant;
-  private final Function<PlanWriter, Object> op;
+  final Object op;
+  public final List<Expr> args;
 
-  private Expr(
-      Type type,
-      Function<PlanWriter, Object> op,
-      List<Expr> args,
-      @Nullable Object routine,
-      @Nullable Expr referent,
-      boolean isConstant) {
+  /** The number of the plan's value that this refers to, or -1. */
+  final int value;
+
+  private Expr(Type type, Object op, List<Expr> args, int value, int depth, boolean isPure, boolean isConstant) {
     this.type = type;
     this.op = op;
     this.args = args;
-    this.routine = routine;
-    this.referent = referent;
+    this.value = value;
+    this.depth = 1 + args.stream().mapToInt(arg -> arg.depth).max().orElse(depth);
+    this.isPure = isPure && args.stream().allMatch(arg -> arg.isPure);
     this.isConstant = isConstant;
-    int deepest = referent == null ? 0 : referent.depth;
-    for (Expr arg : args) {
-      deepest = Math.max(deepest, arg.depth);
-    }
-    this.depth = deepest + 1;
   }
 
   /** An operator of the engine: its name, or an object of its name and parameter. */
   public static Expr of(Type type, Object op, List<Expr> args) {
-    return new Expr(type, writer -> op, args, null, null, false);
+    return new Expr(type, op, args, -1, 0, true, false);
   }
 
   public static Expr of(Type type, Object op, Expr... args) {
@@ -58,49 +46,42 @@ public final class Expr {
   }
 
   public static Expr constant(Type type, Object op) {
-    return new Expr(type, writer -> op, Collections.emptyList(), null, null, true);
+    return new Expr(type, op, Collections.emptyList(), -1, 0, true, true);
   }
 
-  /** A call of a routine in the JVM, or of the native function of that name where there is one. */
-  public static Expr call(Type type, String name, Object routine, List<Expr> args) {
-    Function<PlanWriter, Object> op =
-        writer ->
-            Json.object(
-                "call", Json.object("name", name, "routine", writer.routines.idOf(routine)));
-    return new Expr(type, op, args, routine, null, false);
+  public static Expr integer(Type type, long number) {
+    return constant(type, Json.object("integer", number));
   }
 
-  /** This value of an input, on the rows of its join. */
-  public Expr joined(Node.Join join, int input) {
-    Function<PlanWriter, Object> op =
-        writer ->
-            Json.object(
-                "joined",
-                Json.object(
-                    "join",
-                    writer.joins.idOf(join),
-                    "input",
-                    input,
-                    "value",
-                    writer.values.idOf(this)));
-    return new Expr(type, op, Collections.emptyList(), null, null, false);
+  public static Expr text(Type type, byte[] bytes) {
+    return constant(type, Json.object("text", bytes));
   }
 
-  /** Stands for this value inside another expression. */
-  public Expr reference() {
-    Function<PlanWriter, Object> op = writer -> Json.object("value", writer.values.idOf(this));
-    return new Expr(type, op, Collections.emptyList(), null, this, false);
+  static Expr call(Type type, Object op, boolean isPure, List<Expr> args) {
+    return new Expr(type, op, args, -1, 0, isPure, false);
   }
 
-  /** This as a column: the value itself if it is only a reference. */
-  public Expr asValue() {
-    return referent == null ? this : referent;
+  /** Stands for this expression once it is the plan's value of that number. */
+  Expr reference(int number) {
+    return new Expr(type, Json.object("value", number), Collections.emptyList(), number, depth, true, false);
   }
 
-  Object describe(PlanWriter writer) {
-    List<Object> described = new ArrayList<>();
-    args.forEach(arg -> described.add(arg.describe(writer)));
-    return Json.object(
-        "of", type.name().toLowerCase(Locale.ROOT), "op", op.apply(writer), "args", described);
+  /** Whether this is the engine's operator of that name, such as {@code and} or {@code call}. */
+  public boolean is(String name) {
+    return op instanceof Map ? ((Map<?, ?>) op).containsKey(name) : op.equals(name);
+  }
+
+  /** This where {@code condition} is true, and null elsewhere, where it is not computed. */
+  public Expr where(@Nullable Expr condition) {
+    return condition == null ? this : of(type, "choose", condition, this, constant(type, "null"));
+  }
+
+  public Expr castTo(Type other) {
+    return type == other ? this : of(other, "cast", this);
+  }
+
+  Object describe() {
+    List<Object> described = args.stream().map(Expr::describe).collect(Collectors.toList());
+    return Json.object("of", type.name().toLowerCase(Locale.ROOT), "op", op, "args", described);
   }
 }

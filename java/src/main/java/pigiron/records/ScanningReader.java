@@ -9,7 +9,7 @@ import org.apache.hadoop.mapreduce.RecordReader;
 import org.apache.hadoop.mapreduce.TaskAttemptContext;
 import org.apache.hadoop.mapreduce.lib.input.FileSplit;
 import org.jspecify.annotations.Nullable;
-import pigiron.rows.RowReader;
+import pigiron.values.RowReader;
 
 /** A record reader whose key is the record's offset and whose value a subclass makes. */
 public abstract class ScanningReader extends RecordReader<LongWritable, Text> {

@@ -3,7 +3,6 @@ package pigiron.records;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.Arrays;
-import java.util.List;
 import java.util.function.BiConsumer;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.mapreduce.lib.input.FileSplit;
@@ -12,11 +11,10 @@ import pigiron.bridge.Host;
 import pigiron.bridge.Stage;
 import pigiron.io.FileSource;
 import pigiron.plan.Expr;
-import pigiron.plan.Node;
-import pigiron.plan.PlanWriter;
-import pigiron.plan.Type;
-import pigiron.rows.RowReader;
+import pigiron.plan.PlanBuilder;
 import pigiron.settings.Count;
+import pigiron.values.RowReader;
+import pigiron.values.Type;
 
 /** Reads one split through the engine, with one value for each record. It needs nothing of Pig. */
 public final class SplitScanner implements Closeable {
@@ -36,7 +34,8 @@ public final class SplitScanner implements Closeable {
       BiConsumer<Count, Long> counter)
       throws IOException {
     this.counter = counter;
-    List<Expr> columns = Arrays.asList(Expr.of(Type.LONG, "position"), Expr.of(Type.BYTEARRAY, op));
+    PlanBuilder plan = new PlanBuilder();
+    plan.toPig(plan.scan(0, dialect, null, false), Arrays.asList(Expr.of(Type.LONG, "position"), Expr.of(Type.BYTEARRAY, op)), false);
     Host host =
         new Host() {
           @Override
@@ -46,21 +45,19 @@ public final class SplitScanner implements Closeable {
             return source;
           }
         };
-    stage =
-        Stage.withoutJoins(
-            new PlanWriter().rows(new Node.Scan(split, dialect, null, false), columns), host);
-    stage.offerSplit(0, split.getStart(), split.getStart() + split.getLength());
+    stage = Stage.withoutMemory(plan.write(), host);
+    stage.offerSplit(0, split.getStart(), split.getStart() + split.getLength(), split.getPath().toString());
   }
 
   /** Where the next row is to be read, or null at the end of the split. */
   public @Nullable RowReader next() throws IOException {
     if (rowsLeft == 0) {
-      byte[] rows = stage.poll();
+      Stage.Output rows = stage.poll();
       stage.drainCounts(counter);
       if (rows == null) {
         return null;
       }
-      batch = new RowReader(rows);
+      batch = new RowReader(rows.bytes);
       rowsLeft = batch.rows;
     }
     rowsLeft--;

@@ -6,6 +6,7 @@ import org.apache.hadoop.mapreduce.TaskAttemptContext;
 import org.apache.pig.PigWarning;
 import org.apache.pig.backend.hadoop.executionengine.mapReduceLayer.PigHadoopLogger;
 import org.apache.pig.tools.pigstats.PigStatusReporter;
+import pigiron.internals.Internals;
 import pigiron.settings.Count;
 
 /** Adds a stage's counts to the task's counters and to Pig's warnings. */
@@ -19,7 +20,7 @@ public final class TaskCounters {
     } else if (count.isWarning() && PigHadoopLogger.getInstance().getAggregate()) {
       add(PigWarning.class.getName(), count.name(), more);
     } else if (count.isWarning()) {
-      LogFactory.getLog("pigiron").warn("pigiron: " + count + " " + more + " time(s)");
+      LogFactory.getLog("pigiron").warn("pigiron: " + count.name() + " " + more + " time(s)");
     }
   }
 

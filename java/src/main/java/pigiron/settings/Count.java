@@ -1,37 +1,39 @@
 package pigiron.settings;
 
-/** What a stage counts: first what Java counts for it, then from ROWS_READ the engine's list. */
-public enum Count {
-  HDFS_NATIVE_BYTES,
-  HDFS_STREAM_BYTES,
-  ROWS_READ,
-  ROWS_WRITTEN,
-  ROWS_JOINED,
-  ROWS_SHUFFLED,
-  ROWS_PROBED,
-  ROWS_BUNDLED,
-  SHORT_ROWS,
-  LONG_ROWS,
-  BAD_VALUES,
-  JVM_VALUES,
-  SPILLED_BYTES,
-  PEAK_NATIVE_BYTES,
-  FIELD_DISCARDED_TYPE_CONVERSION_FAILED,
-  TOO_LARGE_FOR_INT,
-  ACCESSING_NON_EXISTENT_FIELD,
-  DIVIDE_BY_ZERO,
-  BYTES_SAMPLED;
-
+/** Something that a stage counts. {@code rust/engine/src/counters.rs} lists those that Rust counts. */
+public final class Count {
   /** The counter group. */
   public static final String GROUP = "pigiron";
 
+  public static final Count HDFS_NATIVE_BYTES = new Count("counter:HDFS_NATIVE_BYTES");
+  public static final Count HDFS_STREAM_BYTES = new Count("counter:HDFS_STREAM_BYTES");
+
+  private final String kind;
+  private final String name;
+
+  /** From its kind, a colon and its name. */
+  public Count(String kindAndName) {
+    int colon = kindAndName.indexOf(':');
+    kind = kindAndName.substring(0, colon);
+    name = kindAndName.substring(colon + 1);
+  }
+
+  public String name() {
+    return name;
+  }
+
   /** Whether this is a counter of our group. */
   public boolean isOurs() {
-    return compareTo(PEAK_NATIVE_BYTES) <= 0;
+    return kind.equals("counter");
   }
 
   /** Whether this is the {@code PigWarning} of the same name. */
   public boolean isWarning() {
-    return !isOurs() && this != BYTES_SAMPLED;
+    return kind.equals("warning");
+  }
+
+  /** Whether this counts records, under the number of a side's LOAD or the name {@code streamed}. */
+  public boolean isRows() {
+    return kind.equals("rows");
   }
 }

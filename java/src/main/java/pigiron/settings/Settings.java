@@ -30,6 +30,7 @@ public final class Settings {
           LARGEST_RECORD,
           NATIVE_HDFS,
           DELIMITER,
+          "pigiron.overwrite.restore",
           "pigiron.library.dir");
 
   private static final long MB = 1 << 20;

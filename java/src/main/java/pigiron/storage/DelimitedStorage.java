@@ -23,11 +23,11 @@ import org.apache.pig.impl.util.StorageUtil;
 import org.apache.pig.impl.util.UDFContext;
 import org.jspecify.annotations.Nullable;
 import pigiron.bridge.ParsedDialect;
+import pigiron.internals.Internals;
 import pigiron.io.CheckedFiles;
 import pigiron.io.Replacement;
 import pigiron.plan.Dialect;
 import pigiron.plan.Json;
-import pigiron.runtime.Internals;
 import pigiron.settings.Settings;
 
 /**

@@ -17,10 +17,10 @@ import org.jspecify.annotations.Nullable;
 import pigiron.plan.Dialect;
 import pigiron.records.ScanningReader;
 import pigiron.records.SplitScanner;
-import pigiron.rows.Form;
-import pigiron.rows.RowReader;
 import pigiron.runtime.TaskCounters;
-import pigiron.runtime.TextFiles;
+import pigiron.runtime.input.TextFiles;
+import pigiron.values.RowReader;
+import pigiron.values.ValueEncoding;
 
 /**
  * Feeds stock's {@code getNext} fields that Rust has cut. Its line is nothing but delimiters, so
@@ -57,7 +57,7 @@ final class FieldReader extends ScanningReader {
   protected void read(RowReader row, Text line) throws IOException {
     fields.clear();
     for (int end = row.length() + row.skip(0); row.skip(0) < end; ) {
-      fields.add((DataByteArray) Form.BYTEARRAY.read(row));
+      fields.add((DataByteArray) ValueEncoding.BYTEARRAY.read(row));
     }
     if (delimiters.length < fields.size()) {
       delimiters = new byte[fields.size()];

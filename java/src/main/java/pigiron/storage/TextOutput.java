@@ -16,7 +16,7 @@ import org.apache.pig.backend.hadoop.executionengine.mapReduceLayer.PigTextOutpu
 import org.apache.pig.data.Tuple;
 import org.jspecify.annotations.Nullable;
 import pigiron.runtime.TaskCounters;
-import pigiron.runtime.TextBlock;
+import pigiron.runtime.exchange.TextBlock;
 import pigiron.settings.Settings;
 
 /** Writes the files that stock would, from blocks of text or from Pig's tuples. */

@@ -12,12 +12,11 @@ import pigiron.bridge.Host;
 import pigiron.bridge.Stage;
 import pigiron.plan.Dialect;
 import pigiron.plan.Expr;
-import pigiron.plan.Node;
-import pigiron.plan.PlanWriter;
-import pigiron.plan.Type;
-import pigiron.rows.Form;
-import pigiron.rows.RowWriter;
+import pigiron.plan.PlanBuilder;
 import pigiron.settings.Count;
+import pigiron.values.RowWriter;
+import pigiron.values.Type;
+import pigiron.values.ValueEncoding;
 
 /** Stores Pig's tuples in a dialect that only Rust can quote, escape and check. */
 final class TupleFormatter implements Closeable {
@@ -34,7 +33,7 @@ final class TupleFormatter implements Closeable {
   }
 
   void write(Tuple tuple) throws IOException {
-    Form.PRINTEDS.write(tuple, batch);
+    ValueEncoding.PRINTEDS.write(tuple, batch);
     batch.endRow();
     if (batch.isFull()) {
       flush();
@@ -43,16 +42,15 @@ final class TupleFormatter implements Closeable {
 
   private void flush() throws IOException {
     if (stage == null) {
-      List<Expr> row = Collections.singletonList(Expr.of(Type.BYTEARRAY, "given"));
-      stage =
-          Stage.withoutJoins(
-              new PlanWriter().text(new Node.Feed(this, false, row), row, true, dialect),
-              new Host() {});
+      PlanBuilder plan = new PlanBuilder();
+      List<Expr> row = Collections.singletonList(plan.given(Type.BYTEARRAY));
+      plan.toText(plan.fromPig(row), row, true, dialect);
+      stage = Stage.withoutMemory(plan.write(), new Host() {});
     }
     byte[] rows = batch.drain();
     stage.offerBlock(rows);
-    for (byte[] text; (text = stage.poll()) != null; ) {
-      out.write(text);
+    for (Stage.Output text; (text = stage.poll()) != null; ) {
+      out.write(text.bytes);
     }
     stage.drainCounts(counter);
   }

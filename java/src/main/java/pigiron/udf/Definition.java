@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 import pigiron.bridge.ParsedDialect;
 import pigiron.plan.Dialect;
 import pigiron.plan.Json;
-import pigiron.rows.Form;
+import pigiron.values.ValueEncoding;
 
 /** The arguments of a join function's DEFINE, checked. */
 final class Definition {
@@ -69,34 +69,34 @@ final class Definition {
   }
 
   /** The types of a call's arguments, which without a schema are bytearrays. */
-  List<Form> given(@Nullable Schema call) throws IOException {
+  List<ValueEncoding> given(@Nullable Schema call) throws IOException {
     if (call != null && call.size() != key.size()) {
       throw new IOException(
           "it is called with " + call + ". Give it one argument for each column of its key");
     }
-    List<Form> forms = new ArrayList<>();
+    List<ValueEncoding> forms = new ArrayList<>();
     for (int part = 0; part < key.size(); part++) {
       byte type = call == null ? DataType.BYTEARRAY : call.getField(part).type;
-      forms.add(Form.of(type == DataType.NULL ? DataType.BYTEARRAY : type));
+      forms.add(ValueEncoding.of(type == DataType.NULL ? DataType.BYTEARRAY : type));
       common(part, forms.get(part));
     }
     return forms;
   }
 
   /** The type in which JOIN would compare one part of the key with an argument. */
-  Form common(int part, Form given) throws IOException {
+  ValueEncoding common(int part, ValueEncoding given) throws IOException {
     FieldSchema column = schema.getField(key.get(part));
-    Form own = Form.of(column.type);
+    ValueEncoding own = ValueEncoding.of(column.type);
     if (!own.isNative() || !given.isNative()) {
       throw new IOException(
           "a key must be a boolean, int, long, float, double, chararray or bytearray. Use JOIN for "
               + column);
-    } else if (own == given || given == Form.BYTEARRAY) {
+    } else if (own == given || given == ValueEncoding.BYTEARRAY) {
       return own;
-    } else if (own == Form.BYTEARRAY) {
+    } else if (own == ValueEncoding.BYTEARRAY) {
       return given;
     } else if (DataType.isNumberType(own.pigType) && DataType.isNumberType(given.pigType)) {
-      return Form.of(DataType.mergeType(own.pigType, given.pigType));
+      return ValueEncoding.of(DataType.mergeType(own.pigType, given.pigType));
     }
     throw new IOException(
         String.format(

@@ -18,15 +18,14 @@ import org.apache.pig.data.Tuple;
 import org.apache.pig.impl.logicalLayer.schema.Schema;
 import org.apache.pig.impl.util.UDFContext;
 import org.jspecify.annotations.Nullable;
-import pigiron.plan.Node;
-import pigiron.planner.Hook;
-import pigiron.runtime.Load;
+import pigiron.hook.Hook;
+import pigiron.runtime.MayReturnEmptyBags;
 import pigiron.runtime.OpenStages;
-import pigiron.runtime.Sparse;
+import pigiron.runtime.input.Load;
 
 /** Both join functions, as Pig sees them: a call gives the bag of a file's rows with its key. */
-public abstract class JoinFunction extends EvalFunc<DataBag> implements Sparse {
-  private final Node.Strategy strategy;
+public abstract class JoinFunction extends EvalFunc<DataBag> implements MayReturnEmptyBags {
+  private final boolean isMerge;
   private final String[] arguments;
   private final Definition defined;
   private @Nullable Lookup lookup;
@@ -34,8 +33,8 @@ public abstract class JoinFunction extends EvalFunc<DataBag> implements Sparse {
   /** Hadoop runs Pig's cleanup after a failure, and reports what that throws in its place. */
   private @Nullable IOException failure;
 
-  protected JoinFunction(Node.Strategy strategy, String[] arguments) {
-    this.strategy = strategy;
+  protected JoinFunction(boolean isMerge, String[] arguments) {
+    this.isMerge = isMerge;
     this.arguments = arguments.clone();
     try {
       defined = new Definition(arguments);
@@ -67,12 +66,10 @@ public abstract class JoinFunction extends EvalFunc<DataBag> implements Sparse {
     try {
       Configuration conf = conf();
       Path directory = FileSystem.get(conf).getWorkingDirectory();
-      Load load = new Load(LoadFunc.getAbsolutePath(defined.file, directory), defined.dialect);
-      List<Load.InputFile> files = existingFiles(load, conf);
+      Load load = withItsFiles(new Load(LoadFunc.getAbsolutePath(defined.file, directory), defined.dialect), conf);
       // A sorted file is large, and each task reads little of it.
-      if (strategy == Node.Strategy.REPLICATED) {
-        files.removeIf(file -> "file".equals(file.path.toUri().getScheme()));
-        load.cache(files);
+      if (!isMerge) {
+        load.cache(conf);
       }
       shared().put("load", load);
       return load.cacheFiles();
@@ -81,10 +78,10 @@ public abstract class JoinFunction extends EvalFunc<DataBag> implements Sparse {
     }
   }
 
-  private static List<Load.InputFile> existingFiles(Load load, Configuration conf)
+  private static Load withItsFiles(Load load, Configuration conf)
       throws IOException {
     try {
-      return load.list(conf);
+      return load.fix(conf);
     } catch (IOException e) {
       throw new IOException(
           e.getMessage() + ". If the script itself stores it, put EXEC after that STORE", e);
@@ -98,6 +95,8 @@ public abstract class JoinFunction extends EvalFunc<DataBag> implements Sparse {
         return (lookup != null ? lookup : open()).find(key);
       } catch (IOException e) {
         failure = e;
+      } catch (RuntimeException | Error e) {
+        failure = new IOException(getClass().getName() + " failed: " + e, e);
       }
     }
     throw failure;
@@ -110,7 +109,7 @@ public abstract class JoinFunction extends EvalFunc<DataBag> implements Sparse {
     }
     Configuration conf = conf();
     LookupPlan plan =
-        new LookupPlan(strategy, defined, defined.given(getInputSchema()), load, conf);
+        new LookupPlan(isMerge, defined, defined.given(getInputSchema()), load, conf);
     Lookup opened = new Lookup(plan, conf);
     lookup = opened;
     if (verifies()) {
@@ -121,7 +120,7 @@ public abstract class JoinFunction extends EvalFunc<DataBag> implements Sparse {
 
   /** A search would pass over disorder, so one task reads all keys, even if it has no calls. */
   private boolean verifies() {
-    return strategy == Node.Strategy.MERGE && conf().getInt(PigConstants.TASK_INDEX, 0) == 0;
+    return isMerge && conf().getInt(PigConstants.TASK_INDEX, 0) == 0;
   }
 
   @Override

@@ -9,12 +9,12 @@ import org.apache.pig.data.DataBag;
 import org.apache.pig.data.NonSpillableDataBag;
 import org.apache.pig.data.Tuple;
 import pigiron.bridge.Stage;
-import pigiron.rows.Encoding;
-import pigiron.rows.RowReader;
-import pigiron.rows.RowWriter;
 import pigiron.runtime.OpenStages;
-import pigiron.runtime.StageHost;
 import pigiron.runtime.TaskCounters;
+import pigiron.runtime.task.StageHost;
+import pigiron.values.ColumnCodec;
+import pigiron.values.RowReader;
+import pigiron.values.RowWriter;
 
 /** A join function's stage in one task. */
 final class Lookup implements Closeable {
@@ -24,7 +24,7 @@ final class Lookup implements Closeable {
 
   Lookup(LookupPlan plan, Configuration conf) throws IOException {
     this.plan = plan;
-    stage = new StageHost(plan.spec, conf).start();
+    stage = new StageHost(plan.spec, conf).start(0);
     OpenStages.add(this);
   }
 
@@ -40,7 +40,7 @@ final class Lookup implements Closeable {
     RowReader found = new RowReader(stage.find(arguments.drain()));
     List<Tuple> rows = new ArrayList<>(found.rows);
     for (int row = 0; row < found.rows; row++) {
-      rows.add(Encoding.readTuple(plan.encodings, found));
+      rows.add(ColumnCodec.readTuple(plan.codecs, found));
     }
     return new NonSpillableDataBag(rows);
   }

@@ -56,7 +56,7 @@ public abstract class MockStore implements AutoCloseable {
     LIST
   }
 
-  static final String PORT_PROPERTY = "pigiron.test.store.port";
+  static final String PORT_PROPERTY = "it.store.port";
   private static final int PIECE = 1 << 16;
   private static final int MOST_BUFFERED = 12 << 20;
   private static final String SETTINGS = "pigiron/it/cloud/mock-stores.xml";

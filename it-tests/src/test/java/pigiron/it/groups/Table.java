@@ -120,7 +120,7 @@ public final class Table {
     }
     return Script.script(all.toArray(new String[0]))
         .file("a", text())
-        .leftToPig("STORE", "come from Pig");
+        ;
   }
 
   private static String text() {

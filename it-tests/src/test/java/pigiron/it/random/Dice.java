@@ -7,8 +7,8 @@ import java.util.Random;
 
 /** Seeded choices, the same on every JDK. */
 public final class Dice {
-  /** Where the seeded tests start: {@code -Dpigiron.test.seed=N}. */
-  public static final long FIRST_SEED = Long.getLong("pigiron.test.seed", 1);
+  /** Where the seeded tests start: {@code -Dit.seed=N}. */
+  public static final long FIRST_SEED = Long.getLong("it.seed", 1);
 
   private final Random random;
 

@@ -9,13 +9,13 @@ import pigiron.it.harness.Everywhere;
 /**
  * Compares random scripts with stock Pig. {@code make soak} runs many more. To repeat one:
  *
- * <pre>scripts/it -Dpigiron.test.seed=1000 -Dpigiron.test.cases=1 RandomScriptsTest</pre>
+ * <pre>scripts/it -Dit.seed=1000 -Dit.cases=1 RandomScriptsTest</pre>
  */
 @Everywhere
 class RandomScriptsTest {
   @TestFactory
   Stream<DynamicTest> giveStocksRows() {
-    long end = Dice.FIRST_SEED + Integer.getInteger("pigiron.test.cases", 24);
+    long end = Dice.FIRST_SEED + Integer.getInteger("it.cases", 24);
     return LongStream.range(Dice.FIRST_SEED, end)
         .mapToObj(seed -> DynamicTest.dynamicTest("seed " + seed, () -> check(seed)));
   }

@@ -17,14 +17,14 @@ import pigiron.it.storage.FaultyFiles.Fault;
 
 /**
  * Scripts that replace their own input, and are stopped in the commit. {@link CommitSweepTest}
- * tries every point without Pig; {@code -Dpigiron.test.sweep=true} does so here.
+ * tries every point without Pig; {@code -Dit.sweep=true} does so here.
  */
 @Everywhere
 class InterruptedOverwriteTest {
   /** When the commit comes to this file, it has taken some old files away and not others. */
   private static final String HALF_WAY = "/table/part-m-00001";
 
-  private static final boolean SWEEPS = Boolean.getBoolean("pigiron.test.sweep");
+  private static final boolean SWEEPS = Boolean.getBoolean("it.sweep");
 
   private static final String LOAD = "a = LOAD 'faulty:/table' USING PigStorage(',');";
   private static final String COPY = "STORE a INTO '$out' USING PigStorage();";

@@ -1,0 +1,46 @@
+package pigiron.translate;
+
+import java.util.function.Predicate;
+import org.apache.pig.impl.logicalLayer.FrontendException;
+import org.apache.pig.newplan.Operator;
+import org.apache.pig.newplan.logical.relational.LOFilter;
+import org.apache.pig.newplan.logical.relational.LOForEach;
+import org.apache.pig.newplan.logical.relational.LogicalRelationalOperator;
+import pigiron.plan.Json;
+import pigiron.plan.PlanBuilder;
+import pigiron.settings.Settings;
+
+/** What the translations of all operators of one script share. */
+final class Context {
+  final Script script;
+  final PlanBuilder plan = new PlanBuilder();
+  final Scratch scratch;
+
+  Context(Script script) throws FrontendException {
+    this.script = script;
+    this.scratch = new Scratch(script);
+  }
+
+  /** For the expressions of {@code op} on the rows of {@code input}. */
+  Expressions expressions(Operator op, Relation input) throws FrontendException {
+    return new Expressions(plan, input, new RowGuarantees(script).hasTypedScalars(op));
+  }
+
+  /** What the script says of an operator's reducers, and whether their files can be seen. */
+  Object layout(LogicalRelationalOperator op) {
+    // Pig gives a reducer the greatest PARALLEL of all the statements that run in it.
+    Predicate<Operator> staysInTask = next -> next instanceof LOForEach || next instanceof LOFilter;
+    int asked =
+        Script.reachable(op, script::outputs, staysInTask).stream()
+            .filter(staysInTask)
+            .mapToInt(next -> ((LogicalRelationalOperator) next).getRequestedParallelism())
+            .reduce(op.getRequestedParallelism(), Math::max);
+    int parallel = asked > 0 ? asked : script.pig.defaultParallel;
+    return Json.object("parallel", parallel > 0 ? (Object) parallel : null, "isVisible", script.showsLayout(op));
+  }
+
+  /** An empty key for stock's GROUP, DISTINCT or JOIN, which MapReduce does not sort by value. */
+  Key shuffleKey(boolean isTuple) {
+    return new Key(plan, isTuple, !Settings.isTez(script.conf));
+  }
+}

@@ -1,0 +1,53 @@
+package pigiron.translate;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.pig.backend.hadoop.executionengine.physicalLayer.PhysicalOperator;
+import org.apache.pig.backend.hadoop.executionengine.physicalLayer.expressionOperators.ExpressionOperator;
+import org.apache.pig.backend.hadoop.executionengine.physicalLayer.expressionOperators.POProject;
+import org.apache.pig.backend.hadoop.executionengine.physicalLayer.expressionOperators.PORelationToExprProject;
+import org.apache.pig.backend.hadoop.executionengine.physicalLayer.expressionOperators.POUserFunc;
+import org.apache.pig.backend.hadoop.executionengine.physicalLayer.relationalOperators.POForEach;
+import org.jspecify.annotations.Nullable;
+
+/** The steps of a nested block that lead from a GROUP's bag to some other bag. */
+final class NestedBag {
+  private NestedBag() {}
+
+  /** The steps that end in {@code op}, in order; null if it is not made of the GROUP's bag. */
+  static @Nullable List<PhysicalOperator> steps(PhysicalOperator op) {
+    List<PhysicalOperator> operands = Operands.of(op);
+    if (Expressions.isColumn(op)) {
+      POProject column = (POProject) op;
+      boolean isBag = !column.isProjectToEnd() && column.getColumns().get(0) == Relation.Grouping.BAG;
+      return isBag ? new ArrayList<>() : null;
+    }
+    boolean isStep = op instanceof POProject || !(op instanceof ExpressionOperator) || isTop(op);
+    List<PhysicalOperator> steps = isStep && operands.size() == (isTop(op) ? 3 : 1) ? steps(operands.get(operands.size() - 1)) : null;
+    // This one only turns the rows of a nested statement back into a bag.
+    if (steps != null && !(op instanceof PORelationToExprProject)) {
+      steps.add(op);
+    }
+    return steps;
+  }
+
+  static boolean isTop(PhysicalOperator op) {
+    return op instanceof POUserFunc && ((POUserFunc) op).getFunc().getClass() == org.apache.pig.builtin.TOP.class;
+  }
+
+  /** The columns that a projection or a nested FOREACH gives; null if the step is neither. */
+  static @Nullable List<Column> projection(Expressions expressions, PhysicalOperator step) throws Unsupported, IOException {
+    List<Column> columns = new ArrayList<>();
+    if (step instanceof POProject && !((POProject) step).isProjectToEnd()) {
+      for (int index : ((POProject) step).getColumns()) {
+        columns.add(expressions.input.column(index));
+      }
+    } else if (step instanceof POForEach) {
+      for (int item = 0; item < ((POForEach) step).getInputPlans().size(); item++) {
+        columns.addAll(Steps.generate(expressions, (POForEach) step, item));
+      }
+    }
+    return columns.isEmpty() ? null : columns;
+  }
+}

@@ -1,0 +1,63 @@
+package pigiron.translate;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.Function;
+import org.apache.commons.logging.Log;
+import org.apache.commons.logging.LogFactory;
+import org.apache.pig.impl.logicalLayer.FrontendException;
+import org.apache.pig.newplan.Operator;
+import org.apache.pig.newplan.logical.relational.LOCogroup;
+import org.apache.pig.newplan.logical.relational.LOJoin;
+import org.apache.pig.newplan.logical.relational.LOStore;
+import org.apache.pig.newplan.logical.relational.LogicalRelationalOperator;
+import org.jspecify.annotations.Nullable;
+
+/** Tells the user what runs where, and enforces {@code pigiron.strict}. */
+public final class Report {
+  public static final Log LOG = LogFactory.getLog("pigiron");
+
+  private Report() {}
+
+  /** An operator without a reason runs natively. {@code strategies} has the joins by their numbers. */
+  public static void publish(Script script, Function<Operator, @Nullable String> reasons, Map<Integer, String> strategies)
+      throws FrontendException {
+    List<String> refused = new ArrayList<>();
+    int all = 0;
+    int ours = 0;
+    for (int number = 0; number < script.operators.size(); number++) {
+      LogicalRelationalOperator op = script.operators.get(number);
+      if (op instanceof LOStore && script.isTemporary((LOStore) op)) {
+        continue;
+      }
+      String reason = reasons.apply(op);
+      String strategy = strategies.get(number);
+      String where = reason != null ? "left to Pig: " + reason : strategy == null ? "native" : "native (" + strategy + ")";
+      String line = kind(script, op) + " " + op.getAlias() + ": " + where;
+      LOG.info("pigiron: " + line);
+      all++;
+      ours += reason == null ? 1 : 0;
+      if (reason != null && (op instanceof LOJoin || Storages.isOurs(op))) {
+        refused.add(line);
+      }
+    }
+    if (script.isStrict && (!refused.isEmpty() || ours == 0)) {
+      throw new FrontendException(
+          "pigiron.strict is set, but " + (refused.isEmpty() ? "nothing runs natively" : String.join("; ", refused))
+              + ". Change the script, or SET pigiron.strict false to let Pig run that",
+          1000);
+    }
+    LOG.info("pigiron: " + ours + " of " + all + " operators run natively");
+  }
+
+  /** The operator's keyword in Pig Latin. */
+  private static String kind(Script script, Operator op) {
+    if (op instanceof LOCogroup) {
+      return script.inputs(op).size() > 1 ? "COGROUP" : "GROUP";
+    }
+    String name = op.getClass().getSimpleName().substring("LO".length()).toUpperCase(Locale.ROOT);
+    return name.replace("SORT", "ORDER").replace("SPLITOUTPUT", "SPLIT").replace("NATIVE", "MAPREDUCE");
+  }
+}

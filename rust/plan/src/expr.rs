@@ -1,0 +1,159 @@
+//! Expressions: the values of a plan.
+
+use pigiron_columns::Type;
+use serde::{Deserialize, Serialize};
+
+/// An index into [`crate::Plan::values`].
+pub type ValueId = usize;
+
+/// A typed operator and its arguments.
+#[derive(Clone, Debug, Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+#[allow(missing_docs)]
+pub struct Expr {
+    pub of: Type,
+    pub op: Op,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub args: Vec<Expr>,
+}
+
+/// What an expression computes. The plain ones are Pig's operators of the same names.
+#[derive(Clone, Debug, Deserialize, Serialize)]
+#[serde(rename_all = "camelCase", rename_all_fields = "camelCase", deny_unknown_fields)]
+#[allow(missing_docs)]
+pub enum Op {
+    /// Another value of the plan.
+    Value(ValueId),
+
+    /// A column that the node below provides.
+    Given,
+    /// A value of one input of the join below, or null where that input is padding. Above an
+    /// aggregate it is the value of the group's first row.
+    Carried {
+        input: usize,
+        value: ValueId,
+    },
+    /// A column of the union below, with its value in each input.
+    Merged(Vec<ValueId>),
+    /// `function` of `value` over each group of the aggregate below. If `distinct` has values, rows
+    /// that agree in them count once.
+    Accumulated {
+        function: Function,
+        value: ValueId,
+        distinct: Vec<ValueId>,
+    },
+    /// A field of the record.
+    Field(usize),
+    /// All its fields, as a list.
+    Fields,
+    /// The record uncut.
+    Record,
+    /// The record's file and offset, as one number.
+    Position,
+    FileName,
+    FilePath,
+
+    Null,
+    Integer(i64),
+    /// The bits of a double, because JSON has no NaN.
+    Real(i64),
+    Text(Vec<u8>),
+
+    Cast,
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Remainder,
+    Negate,
+    Compare(Comparison),
+    And,
+    Or,
+    Not,
+    IsNull,
+    /// True for true, and false for false and for null.
+    IsTrue,
+    /// `?:`
+    Choose,
+    /// A sum of doubles with its rounding error put back.
+    Compensate,
+    /// Anything that the JVM can compute as `callback`, and that a native kernel may know by `name`.
+    /// A pure call gives the same answer wherever and however often it is made.
+    Call {
+        name: String,
+        callback: usize,
+        is_pure: bool,
+    },
+
+    /// One item of a list, such as a field of a row without a schema.
+    Item(usize),
+    /// A list of the arguments.
+    List,
+    /// Texts or lists, end to end. A null counts as empty.
+    Concatenate,
+    /// The argument as STORE writes it.
+    Print,
+    /// Printed arguments with a delimiter between them.
+    Delimit(Vec<u8>),
+}
+
+/// How two values are compared.
+#[derive(Clone, Copy, Debug, Deserialize, Serialize)]
+#[serde(rename_all = "camelCase")]
+#[allow(missing_docs)]
+pub enum Comparison {
+    Equal,
+    NotEqual,
+    Less,
+    LessOrEqual,
+    Greater,
+    GreaterOrEqual,
+}
+
+/// What an accumulator does. Each passes over nulls, except `First`, and can be applied to its own
+/// results, so that map tasks and reducers run the same one.
+#[derive(Clone, Copy, Debug, Deserialize, Serialize, PartialEq, Eq)]
+#[serde(rename_all = "camelCase")]
+#[allow(missing_docs)]
+pub enum Function {
+    First,
+    Sum,
+    Min,
+    Max,
+    /// The JVM's callback of this number merges a list of partial results into one.
+    Combine(usize),
+}
+
+impl Op {
+    /// Whether only the node that provides this value can give it.
+    pub fn is_leaf(&self) -> bool {
+        use Op::*;
+        matches!(self, Given | Carried { .. } | Merged(_) | Accumulated { .. })
+            || matches!(self, Field(_) | Fields | Record | Position | FileName | FilePath)
+    }
+}
+
+impl Expr {
+    /// An expression with no arguments.
+    pub fn leaf(of: Type, op: Op) -> Self {
+        Self { of, op, args: Vec::new() }
+    }
+
+    /// Calls `visit` on this operator and all below it, without following references.
+    pub fn walk(&self, visit: &mut impl FnMut(&Op)) {
+        self.walk_typed(&mut |_, op| visit(op));
+    }
+
+    /// The same, with the type of each operator's result.
+    pub fn walk_typed(&self, visit: &mut impl FnMut(Type, &Op)) {
+        visit(self.of, &self.op);
+        self.args.iter().for_each(|arg| arg.walk_typed(visit));
+    }
+
+    /// The values that this refers to.
+    pub fn references(&self) -> Vec<ValueId> {
+        let mut values = Vec::new();
+        self.walk(&mut |op| values.extend(if let Op::Value(value) = op { Some(value) } else { None }));
+        values
+    }
+}

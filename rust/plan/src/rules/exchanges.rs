@@ -1,0 +1,434 @@
+//! Puts an exchange wherever a node needs rows that are in other tasks, and leaves it out where the
+//! rows are already partitioned as the node needs them.
+
+use pigiron_columns::Type;
+use pigiron_sort::Bound;
+
+use super::reducers::{ONE, SmallResults};
+use super::sides::WINDOWS;
+use super::{Planner, aggregates, layout, ranks, skew};
+use crate::prune::demand;
+use crate::{
+    Aggregate, Bounds, Columns, Distribution, Exchange, Join, JoinKind, Key, Limit, NodeId, NullKeys, Op,
+    Operator, Reducers, Sample, Scope, Size, Slices, Sort, Strategy, ValueId,
+};
+
+/// Sampling less than this would take longer than the partitions save.
+const FEWEST_SAMPLED_BYTES: u64 = 16 << 20;
+/// A sorted file gives one bound for each window, so there is a window for this much of it.
+const BYTES_PER_WINDOW: u64 = 64 << 20;
+const MOST_WINDOWS: u64 = 256;
+/// What a group takes, roughly, and how many of those a sample may have missed.
+const GROUP_BYTES: u64 = 256;
+
+pub fn insert(planner: &mut Planner) {
+    let wanted = demand(planner.plan).wanted.into_iter().map(Vec::from_iter).collect();
+    let mut rule = Exchanges { planner, wanted, small: SmallResults::new() };
+    for node in rule.planner.plan.bottom_up() {
+        match rule.planner.plan.operator(node).clone() {
+            Operator::Join(join) if join.strategy == Strategy::Shuffle => rule.join(node, join),
+            Operator::Aggregate(aggregate) => rule.aggregate(node, aggregate),
+            Operator::Sort(sort) => rule.sort(node, sort),
+            Operator::Limit(limit) => rule.limit(node, limit),
+            // Stock's RANK ends in a map task, whose part files have other names than a reducer's.
+            Operator::Rank(rank)
+                if (rank.layout.is_visible && !rule.planner.context.is_tez) || !rule.is_single(node) =>
+            {
+                ranks::add_offsets(rule.planner.plan, node, rank)
+            }
+            _ => {}
+        }
+    }
+    rule.allow_merging_of_single_reducers();
+}
+
+struct Exchanges<'a, 'b> {
+    planner: &'a mut Planner<'b>,
+    /// The values that are asked for on the rows of each node that the plan had before this rule.
+    wanted: Vec<Vec<ValueId>>,
+    small: SmallResults,
+}
+
+impl Exchanges<'_, '_> {
+    fn input(&self, node: NodeId) -> NodeId {
+        self.planner.plan.input(node)
+    }
+
+    fn size(&self, node: NodeId) -> Size {
+        self.planner.size(node, &self.small)
+    }
+
+    fn set(&mut self, node: NodeId, operator: Operator) {
+        self.planner.plan.nodes[node].operator = operator;
+    }
+
+    /// Whether all rows of `node` are in one reducer.
+    fn is_single(&self, node: NodeId) -> bool {
+        let exchange = self.planner.plan.exchange(self.planner.plan.driver(node));
+        exchange.is_some_and(|exchange| exchange.reducers.is_fixed && exchange.reducers.count == 1)
+    }
+
+    /// Whether `node` can run in the reducer that makes its input. That reducer is then kept single.
+    fn stays_in_reducer(&mut self, node: NodeId, reducers: Reducers) -> bool {
+        let stays = reducers == ONE && self.is_single(self.input(node));
+        let driver = self.planner.plan.driver(self.input(node));
+        if stays && let Operator::Exchange(exchange) = &mut self.planner.plan.nodes[driver].operator {
+            (exchange.reducers.is_exclusive, exchange.reducers.is_read_at_launch) = (true, false);
+        }
+        stays
+    }
+
+    /// Puts a shuffle between `node` and one of its inputs.
+    fn shuffle(&mut self, node: NodeId, input: usize, mut exchange: Exchange) -> NodeId {
+        let (plan, is_tez) = (&mut *self.planner.plan, self.planner.context.is_tez);
+        let (source, reducers) = (plan.nodes[node].inputs[input], &mut exchange.reducers);
+        let is_by_stock = matches!(exchange.distribution, Distribution::StockHash { .. });
+        // On MapReduce, Pig merges the GROUPs that follow a SPLIT into one job with one PARALLEL. Stock
+        // would not have merged across the shuffle of a join that we replicate.
+        let hides_shuffle =
+            |node| matches!(plan.operator(node), Operator::Join(join) if join.asked == JoinKind::Plain);
+        let may_merge = is_by_stock
+            && plan.nodes[node].inputs.len() == 1
+            && plan.is_in_map(source)
+            && !plan.streamed_path(source).into_iter().any(hides_shuffle);
+        reducers.is_exclusive = reducers.is_fixed && (is_tez || !may_merge);
+        reducers.is_read_at_launch =
+            !is_tez && !reducers.is_exclusive && !matches!(exchange.distribution, Distribution::Hash { .. });
+        // Only the map tasks of a job know the number of its reducers.
+        let needs_map = reducers.is_read_at_launch && !plan.is_in_map(source);
+        let added = plan.insert_below(node, input, Operator::Exchange(exchange));
+        if needs_map {
+            self.split_below(added);
+        }
+        added
+    }
+
+    /// Ends the stage just before `node`, with all that `node` needs computed.
+    fn split_below(&mut self, node: NodeId) -> NodeId {
+        let all = Vec::from_iter(demand(self.planner.plan).wanted.swap_remove(self.input(node)));
+        self.planner.plan.insert_below(node, 0, Operator::Split(Columns { all, kept: Vec::new() }))
+    }
+
+    /// Where no reducer can be merged with a larger number, merging only saves jobs.
+    fn allow_merging_of_single_reducers(&mut self) {
+        let (plan, context) = (&mut *self.planner.plan, self.planner.context);
+        let shuffles = |operator: &Operator| matches!(operator, Operator::Exchange(exchange) if exchange.distribution.is_shuffle());
+        let nodes: Vec<_> =
+            plan.bottom_up().into_iter().filter(|&node| shuffles(plan.operator(node))).collect();
+        let is_single = |&node: &NodeId| {
+            plan.exchange(node)
+                .is_some_and(|exchange| exchange.reducers.is_fixed && exchange.reducers.count == 1)
+        };
+        if !context.is_tez && !context.has_parallel && nodes.iter().all(is_single) {
+            for node in nodes {
+                if let Operator::Exchange(exchange) = &mut plan.nodes[node].operator {
+                    exchange.reducers = ONE;
+                }
+            }
+        }
+    }
+
+    /// A sample of `key` on the rows of `node`, if they are enough to be worth one.
+    fn sample(&mut self, node: NodeId, key: &Key, reducers: Reducers, is_needed: bool) -> Option<Sample> {
+        let bytes = self.planner.text_bytes(node);
+        let windows = (bytes / BYTES_PER_WINDOW).clamp(WINDOWS, MOST_WINDOWS);
+        let windows = windows.max(if is_needed { 3 * u64::from(reducers.count) } else { 0 });
+        let values = self.wanted.get(node).cloned().unwrap_or_default();
+        (is_needed || bytes >= FEWEST_SAMPLED_BYTES)
+            .then(|| self.planner.sample(node, key, values, windows))?
+    }
+
+    /// The distribution that brings each key's rows together, for a GROUP or a join with stock's layout.
+    /// The reducers will hold about `bytes`.
+    fn by_key(
+        &self,
+        key: Key,
+        is_visible: bool,
+        bytes: u64,
+        sample: Option<Sample>,
+        reducers: Reducers,
+    ) -> Distribution {
+        let (slices, nulls) = (self.planner.slices(bytes, reducers), NullKeys::Keep);
+        if !is_visible {
+            return Distribution::Hash { key, slices, nulls, hot: Vec::new(), position: None, role: None };
+        }
+        Distribution::StockHash { slices: sorted_slices(&key, sample, slices), key, nulls }
+    }
+
+    fn join(&mut self, node: NodeId, mut join: Join) {
+        let reducers = self.planner.reducers(join.layout, self.size(node));
+        let inputs = self.planner.plan.nodes[node].inputs.clone();
+        let distributions = if layout::has_stock_layout(&join) {
+            self.stock_distributions(&join, &inputs, reducers)
+        } else {
+            self.free_distributions(node, &mut join, reducers)
+        };
+        for (turn, side) in (0..).zip(join.read_order()) {
+            let (distribution, keeps_order) = (distributions[side].clone(), join.keeps_order);
+            self.shuffle(
+                node,
+                side,
+                Exchange { distribution, reducers, turn, keeps_order, ..Exchange::default() },
+            );
+        }
+        self.set(node, Operator::Join(join));
+    }
+
+    fn stock_distributions(
+        &mut self,
+        join: &Join,
+        inputs: &[NodeId],
+        reducers: Reducers,
+    ) -> Vec<Distribution> {
+        let largest =
+            (0..inputs.len()).max_by_key(|&side| self.planner.text_bytes(inputs[side])).unwrap_or(0);
+        let sample = self.sample(inputs[largest], &join.sides[largest].key, reducers, false);
+        // The sorted result of a partition is held beside its table.
+        let bytes = sample.as_ref().map_or(0, |sample| 2 * sample.bytes);
+        let slices = sorted_slices(&join.sides[largest].key, sample, self.planner.slices(bytes, reducers));
+        let distribution = |side: &crate::JoinSide| Distribution::StockHash {
+            key: side.key.clone(),
+            slices: slices.clone(),
+            nulls: if side.is_preserved { NullKeys::Keep } else { NullKeys::Drop },
+        };
+        join.sides.iter().map(distribution).collect()
+    }
+
+    fn free_distributions(&mut self, node: NodeId, join: &mut Join, reducers: Reducers) -> Vec<Distribution> {
+        let shared = self.planner.shared_keys(node, join, reducers.count);
+        let inputs = self.planner.plan.nodes[node].inputs.clone();
+        let built: u64 =
+            join.probe_order()[1..].iter().map(|&side| self.planner.text_bytes(inputs[side])).sum();
+        // Few joins use more than half of their columns.
+        let slices = self.planner.slices(built / 2, reducers);
+        let has_roles = !shared.is_empty() && join.sides.iter().any(|side| side.is_preserved);
+        let plan = &mut *self.planner.plan;
+        let distribution = |(index, side): (usize, &mut crate::JoinSide)| {
+            side.role = has_roles.then(|| plan.given(Type::Int));
+            let scatters = reducers.count > 1 && (side.is_preserved || !shared.is_empty());
+            Distribution::Hash {
+                key: side.key.clone(),
+                slices,
+                nulls: if side.is_preserved { NullKeys::Scatter } else { NullKeys::Drop },
+                hot: skew::hot_keys(&shared, index),
+                position: scatters.then(|| plan.position(inputs[index])).flatten(),
+                role: side.role,
+            }
+        };
+        join.sides.iter_mut().enumerate().map(distribution).collect()
+    }
+
+    fn aggregate(&mut self, node: NodeId, aggregate: Aggregate) {
+        let input = self.input(node);
+        if aggregate.scope != Scope::Global {
+            // This is the upper of two aggregates, whose keys are partitioned as the lower one's are.
+            let scope = if let Operator::Aggregate(lower) = self.planner.plan.operator(input) {
+                lower.scope
+            } else {
+                Scope::Task
+            };
+            return self.set(node, Operator::Aggregate(Aggregate { scope, ..aggregate }));
+        }
+        let shuffle_key = aggregate.shuffle_key.clone().unwrap_or_else(|| aggregate.output_key.clone());
+        let mut key = aggregate.key.clone();
+        key.parts.truncate(shuffle_key.parts.len());
+        let mut reducers = self.planner.reducers(aggregate.layout, self.size(input));
+        if self.stays_in_reducer(node, reducers)
+            || self.shares_join_shuffle(input, &key, &aggregate, reducers)
+        {
+            return self.set(node, Operator::Aggregate(Aggregate { scope: Scope::Task, ..aggregate }));
+        }
+        let sample = self.sample(input, &key, reducers, false);
+        let mut bytes = sample.as_ref().map_or(self.planner.text_bytes(input) / 4, |sample| sample.bytes);
+        if let Some(groups) = sample.as_ref().and_then(|sample| sample.distinct_keys) {
+            self.small.insert(node, groups * GROUP_BYTES);
+            if aggregate.shuffle_key.is_none() {
+                bytes = groups * GROUP_BYTES;
+                if !aggregate.layout.is_visible {
+                    reducers = self.planner.reducers(aggregate.layout, self.size(node));
+                }
+            }
+        }
+        let distribution = self.by_key(shuffle_key, aggregate.layout.is_visible, bytes, sample, reducers);
+        self.set(
+            node,
+            Operator::Aggregate(Aggregate { scope: Scope::Partition, ..aggregates::merging(&aggregate) }),
+        );
+        self.planner.plan.insert_below(
+            node,
+            0,
+            Operator::Aggregate(Aggregate { scope: Scope::Partial, ..aggregate }),
+        );
+        self.shuffle(node, 0, Exchange { distribution, reducers, ..Exchange::default() });
+    }
+
+    /// Whether the rows come straight from an inner join that shuffles on the aggregate's key. If so,
+    /// that shuffle is changed to give the aggregate its reducers and, if it is visible, its layout.
+    fn shares_join_shuffle(
+        &mut self,
+        input: NodeId,
+        key: &Key,
+        aggregate: &Aggregate,
+        reducers: Reducers,
+    ) -> bool {
+        let plan = &mut *self.planner.plan;
+        let is_step = |&node: &NodeId| {
+            matches!(plan.operator(node), Operator::Filter { .. } | Operator::Compute { .. })
+        };
+        let Some(node) = plan.streamed_path(input).into_iter().find(|node| !is_step(node)) else {
+            return false;
+        };
+        let Operator::Join(join) = plan.operator(node).clone() else { return false };
+        let is_key_part = |index: usize, value: ValueId| match plan.values[plan.unprinted(value)].op {
+            Op::Carried { input, value } => {
+                plan.unprinted(value) == plan.unprinted(join.sides[input].key.parts[index].value)
+            }
+            _ => false,
+        };
+        let has_no_hot_keys = |&input: &NodeId| matches!(plan.exchange(input), Some(Exchange { distribution: Distribution::Hash { hot, nulls: NullKeys::Drop, .. }, .. }) if hot.is_empty());
+        let inputs = plan.nodes[node].inputs.clone();
+        let is_shared = inputs.iter().all(has_no_hot_keys)
+            && key.parts.len() == join.sides[0].key.parts.len()
+            && key.values().into_iter().enumerate().all(|(index, value)| is_key_part(index, value));
+        if is_shared && aggregate.layout.is_visible {
+            for (side, input) in inputs.into_iter().enumerate() {
+                let plan = &mut *self.planner.plan;
+                let Some(old) = plan.exchange(input).cloned() else { continue };
+                let Distribution::Hash { key: own, slices, nulls, .. } = old.distribution.clone() else {
+                    continue;
+                };
+                let key = Key { is_tuple: key.is_tuple, ..own };
+                plan.nodes[node].inputs[side] = plan.input(input);
+                let distribution = Distribution::StockHash { key, slices: Slices::Hashed(slices), nulls };
+                self.shuffle(node, side, Exchange { distribution, reducers, ..old });
+            }
+        }
+        is_shared
+    }
+
+    fn sort(&mut self, node: NodeId, sort: Sort) {
+        let input = self.input(node);
+        if sort.scope != Scope::Global {
+            let scope = if self.arrives_in_ranges(input) { Scope::Partition } else { Scope::Task };
+            return self.set(node, Operator::Sort(Sort { scope, ..sort }));
+        }
+        let is_top = sort.limit.is_some() && sort.group.parts.is_empty();
+        let mut reducers = if is_top { ONE } else { self.planner.reducers(sort.layout, self.size(input)) };
+        if is_top {
+            self.small.insert(node, 0);
+        } else if sort.group.parts.is_empty() && self.planner.context.is_tez && !reducers.is_fixed {
+            // A range's reducer depends on their number, which Tez does not tell the sending task.
+            let count =
+                self.planner.reducers_for(self.size(input).bytes, self.planner.context.bytes_per_reducer);
+            reducers = Reducers { count, ..ONE };
+        }
+        if self.stays_in_reducer(node, reducers) {
+            return self.set(node, Operator::Sort(Sort { scope: Scope::Task, ..sort }));
+        }
+        let mut distribution = if is_top {
+            Distribution::Single
+        } else if sort.group.parts.is_empty() {
+            self.by_range(input, &sort, reducers)
+        } else {
+            let sample = self.sample(input, &sort.group, reducers, false);
+            let bytes = sample.as_ref().map_or(self.planner.text_bytes(input) / 2, |sample| sample.bytes);
+            self.by_key(sort.group.clone(), sort.layout.is_visible, bytes, sample, reducers)
+        };
+        if let Distribution::StockHash { slices: Slices::Hashed(count), .. } = &mut distribution {
+            // The groups must come out in order, so without ranges they are sorted all at once.
+            *count = 1;
+        }
+        self.set(node, Operator::Sort(Sort { scope: Scope::Partition, ..sort.clone() }));
+        if sort.limit.is_some() {
+            // The keys go along as columns, so that they are not computed again for the exchange.
+            let keys = [sort.group.values(), sort.order.values()].concat();
+            let mut partial = Sort { scope: Scope::Partial, ..sort };
+            partial.columns.all.extend(keys);
+            self.planner.plan.insert_below(node, 0, Operator::Sort(partial));
+        }
+        let exchange = self.shuffle(
+            node,
+            0,
+            Exchange {
+                distribution: distribution.clone(),
+                reducers,
+                keeps_order: true,
+                ..Exchange::default()
+            },
+        );
+        if let Distribution::Range { key, bounds: Bounds::Sampled { outputs, .. }, .. } = distribution {
+            self.sample_at_run_time(exchange, key, outputs);
+        }
+    }
+
+    /// Whether `node` works through partitions that are ascending ranges of its key.
+    fn arrives_in_ranges(&self, node: NodeId) -> bool {
+        let plan = &self.planner.plan;
+        match plan.operator(node) {
+            Operator::Exchange(exchange) => {
+                matches!(exchange.distribution, Distribution::StockHash { slices: Slices::Ranged(_), .. })
+            }
+            Operator::Aggregate(Aggregate { scope: Scope::Partition, .. }) | Operator::Join(_) => {
+                self.arrives_in_ranges(plan.input(node))
+            }
+            _ => false,
+        }
+    }
+
+    fn by_range(&mut self, input: NodeId, sort: &Sort, reducers: Reducers) -> Distribution {
+        let (key, divides_keys) = (sort.order.clone(), !sort.keeps_ties_together);
+        let bounds = match self.sample(input, &key, reducers, reducers != ONE) {
+            Some(sample) if !sample.keys.is_empty() && (reducers == ONE || !sample.is_rough) => {
+                let ranges = reducers.count * self.planner.slices(sample.bytes, reducers);
+                Bounds::Planned(Bound::choose(sample.keys, ranges as usize, divides_keys))
+            }
+            _ if reducers == ONE => return Distribution::Single,
+            _ => Bounds::Sampled {
+                outputs: [Type::Bytearray, Type::Bytearray, Type::Long].map(|of| self.planner.plan.given(of)),
+                slices: self.planner.slices(self.size(input).bytes, reducers),
+            },
+        };
+        Distribution::Range { key, bounds, divides_keys }
+    }
+
+    /// Has the stage that makes the rows leave a sample of their keys, for the stage that partitions them.
+    fn sample_at_run_time(&mut self, exchange: NodeId, key: Key, outputs: [ValueId; 3]) {
+        let mut split = self.input(exchange);
+        if !matches!(self.planner.plan.operator(split), Operator::Split(_)) {
+            split = self.split_below(exchange);
+        }
+        let plan = &mut *self.planner.plan;
+        let sample =
+            plan.add(Operator::SampleKeys { key, outputs }, vec![split], plan.nodes[exchange].origin);
+        let broadcast = plan.broadcast(sample);
+        plan.nodes[exchange].inputs.push(broadcast);
+    }
+
+    fn limit(&mut self, node: NodeId, limit: Limit) {
+        self.small.insert(node, 0);
+        self.set(node, Operator::Limit(Limit { scope: Scope::Task, ..limit.clone() }));
+        if !self.stays_in_reducer(node, ONE) {
+            self.planner.plan.insert_below(
+                node,
+                0,
+                Operator::Limit(Limit { scope: Scope::Partial, ..limit }),
+            );
+            let distribution = Distribution::Single;
+            self.shuffle(
+                node,
+                0,
+                Exchange { distribution, reducers: ONE, keeps_order: true, ..Exchange::default() },
+            );
+        }
+    }
+}
+
+/// Ranges of the key if their order is known here, so that each partition can be sorted by itself.
+fn sorted_slices(key: &Key, sample: Option<Sample>, count: u32) -> Slices {
+    match sample {
+        Some(sample) if key.parts.iter().all(|part| part.serialised.is_none()) => {
+            Slices::Ranged(Bound::choose(sample.keys, count as usize, false))
+        }
+        _ => Slices::Hashed(count),
+    }
+}
