@@ -133,10 +133,10 @@ class ClusterJobsTest {
             .file("index", names())
             .splitSize(30_000)
             .joinedBy("made", "replicated")
-            .joinedBy("spread", "skewed")
+            .joinedBy("shuffled", "shuffle").joinedBy("spread", "skewed")
             .joinedBy("merged", "merge")
             .succeeds();
-    assertSameRows(joined(true), run.rows("made"), "replicated");
+    assertEquals(joined(true), run.rows("made"), "replicated");
     assertSameRows(joined(true), run.rows("shuffled"), "shuffle");
     assertSameRows(joined(false), run.rows("spread"), "skewed");
     assertEquals(joined(false), run.rows("merged"), "merge");

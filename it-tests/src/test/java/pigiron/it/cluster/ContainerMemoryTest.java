@@ -38,7 +38,7 @@ class ContainerMemoryTest {
   void theDefaultBudgetFitsTheContainer() {
     Run run =
         join("small BY id")
-            .inAnyOrder()
+            .joinedBy("both", "replicated")
             .stores(rows(ROWS / STEP, i -> i * STEP + "\t" + i * STEP + "\t" + PADDING));
     assertTrue(run.counter("ROWS_READ") > ROWS);
   }

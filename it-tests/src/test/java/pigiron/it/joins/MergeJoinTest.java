@@ -86,8 +86,8 @@ class MergeJoinTest {
             "r = LOAD '$in/sortedB' USING PigStorage() AS (k:int, s:chararray, y:double);",
             "out = JOIN l BY (s, k) FULL, r BY (s, k) USING 'merge';")
         .stockReplacing("USING 'merge'", "")
-        .leftToPig("STORE byA", "come from Pig")
-        .leftToPig("STORE byB", "come from Pig")
+        
+        
         .joinedBy("out", "merge")
         .inAnyOrder()
         .sameAsStock();
@@ -169,7 +169,7 @@ class MergeJoinTest {
             .file("a", rows(20, String::valueOf))
             .file("b", rows(20, String::valueOf))
             .joinedBy("j", "merge")
-            .leftToPig("STORE", "come from Pig")
+            
             .succeeds();
     assertEquals(5, run.rows("out").size());
   }

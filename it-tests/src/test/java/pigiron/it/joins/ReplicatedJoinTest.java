@@ -65,7 +65,7 @@ class ReplicatedJoinTest {
                 "ab = JOIN a BY (k, s) LEFT, b BY (k, s) USING 'replicated';",
                 "odd = FILTER ab BY x % 3 > 0;",
                 "out = JOIN odd BY a::k, c BY k;")
-            .joinedBy("out", "replicated")
+            .set("pigiron.layout", "free").joinedBy("out", "replicated")
             .inAnyOrder()
             .sameAsStock();
     assertEquals(1, run.jobs().size());
@@ -78,7 +78,7 @@ class ReplicatedJoinTest {
             "outRight = JOIN c BY k RIGHT, a BY k;",
             "outFull = JOIN c BY k FULL, a BY k;",
             "outParts = JOIN c BY k, a BY k PARALLEL 2;")
-        .joinedBy("outFirst", "replicated")
+        .set("pigiron.layout", "free").joinedBy("outFirst", "replicated")
         .joinedBy("outRight", "replicated")
         .joinedBy("outFull", "shuffle")
         .joinedBy("outParts", "shuffle")
@@ -97,7 +97,7 @@ class ReplicatedJoinTest {
             "outNarrow = JOIN a BY k LEFT, narrow BY k;")
         .file("wide", rows(1000, i -> String.format("%d\t%0200d", i, i)))
         .set("pigiron.broadcast", "100k")
-        .joinedBy("outAll", "shuffle")
+        .set("pigiron.layout", "free").joinedBy("outAll", "shuffle")
         .joinedBy("outFew", "replicated")
         .joinedBy("outNarrow", "replicated")
         .inAnyOrder()
@@ -136,7 +136,7 @@ class ReplicatedJoinTest {
   }
 
   @Test
-  void aSmallSideThatDoesNotFitIsShuffledOrSpilled() {
+  void aSmallSideThatDoesNotFitIsSpilledAndKeepsStocksOrder() {
     Run run =
         overTables(
                 "big = LOAD '$in/big' USING PigStorage() AS (k:int, text:chararray);",
@@ -145,9 +145,9 @@ class ReplicatedJoinTest {
                 "outUnknown = JOIN a BY k LEFT, unknown BY k USING 'replicated';")
             .file("big", rows(20_000, i -> String.format("%d\t%060d", i, i)))
             .set("pigiron.memory", "256k")
-            .joinedBy("outKnown", "shuffle")
+            .joinedBy("outKnown", "replicated")
             .joinedBy("outUnknown", "replicated")
-            .inAnyOrder()
+            
             .sameAsStock();
     assertTrue(run.counter("SPILLED_BYTES") > 0);
     assertTrue(run.counter("PEAK_NATIVE_BYTES") > 0);

@@ -28,7 +28,7 @@ class ShuffleJoinTest {
             "outFull = JOIN a BY k FULL, b BY k PARALLEL 2;",
             "outThree = JOIN a BY k, b BY k, c BY k PARALLEL 2;")
         .splitSize(200)
-        .inAnyOrder()
+        .inKeyOrder(0, 3)
         .sameAsStock();
   }
 
@@ -44,7 +44,10 @@ class ShuffleJoinTest {
             "outHalfTyped = JOIN u BY k, a BY k;",
             "outWidened = JOIN a BY k, b BY y, c BY k;",
             "outStar = JOIN a BY *, twin BY *;")
-        .inAnyOrder()
+        .outputInKeyOrder("out", 0, 1, 3, 4)
+.outputInKeyOrder("outComputed", 3, 4)
+.outputInKeyOrder("outStar", 0, 1, 2)
+.inKeyOrder(0)
         .sameAsStock();
   }
 
@@ -58,7 +61,7 @@ class ShuffleJoinTest {
             "j = JOIN bare BY $0, r BY $0 USING 'replicated';",
             "outPicked = FOREACH j GENERATE $1, (int) $2 + 1, $4;")
         .file("ragged", "2\n4\ta\n4\tb\tc\td\n99\te\n\tf\n")
-        .outputsInAnyOrder("out", "outLeft")
+        .outputInKeyOrder("out", 0).outputInKeyOrder("outLeft", 0)
         .sameAsStock();
   }
 
@@ -72,7 +75,7 @@ class ShuffleJoinTest {
                 "abc = JOIN ab BY b::k LEFT, c BY k USING 'replicated';",
                 "out = JOIN again BY k RIGHT, abc BY x PARALLEL 3;")
             .file("again", rows(40, String::valueOf))
-            .inAnyOrder()
+            .inKeyOrder(0, 3)
             .sameAsStock();
     assertEquals(3, run.parts("out").size());
     assertTrue(run.jobs().size() <= 2);
@@ -87,7 +90,7 @@ class ShuffleJoinTest {
             "outBoth = JOIN none BY k FULL, nothing BY k;",
             "outReplicated = JOIN a BY k LEFT, none BY k USING 'replicated';")
         .file("none", "")
-        .outputsInAnyOrder("out")
+        .outputInKeyOrder("out", 2)
         .sameAsStock();
   }
 
@@ -100,12 +103,12 @@ class ShuffleJoinTest {
   }
 
   @Test
-  void nullKeysAreSpreadOverTheReducers() {
+  void nullKeysAreSpreadOverTheReducersIfTheLayoutIsFree() {
     Run run =
         shuffled("out = JOIN a BY k LEFT, b BY k PARALLEL 4;")
             .file("a", rows(1000, i -> "\tx\t") + "1\ty\t\n")
             .file("b", "1\tz\t\n\tw\t\n")
-            .inAnyOrder()
+            .set("pigiron.layout", "free").inAnyOrder()
             .sameAsStock();
     assertEquals(1001, run.rows("out").size());
     assertEquals(4, run.parts("out").size());
@@ -135,7 +138,7 @@ class ShuffleJoinTest {
             .file("a", rows(10_000, i -> i % 900 + "\tlarge\t" + i))
             .file("b", rows(1000, i -> i + "\tsmall\t1"))
             .joinedBy("out", "shuffle")
-            .inAnyOrder()
+            .inKeyOrder(3)
             .sameAsStock();
     assertTrue(run.counter("ROWS_SHUFFLED") < 1000);
   }
@@ -147,7 +150,7 @@ class ShuffleJoinTest {
             .file("a", rows(30_000, i -> String.format("%d\t%030d\t1", i, i)))
             .file("b", rows(20_000, i -> String.format("7\t%030d\t1", i)))
             .set("pigiron.memory", "64k")
-            .inAnyOrder()
+            .inKeyOrder(0, 3)
             .sameAsStock();
     assertTrue(run.counter("SPILLED_BYTES") > 0);
   }

@@ -47,13 +47,13 @@ class SkewedJoinTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"USING 'skewed', 4", "USING 'skewed', 16", "USING 'hash', 4"})
-  void noReducerGetsMuchMoreThanItsShare(String using, int reducers) {
+  @CsvSource({"USING 'skewed', stock, 4", "USING 'skewed', stock, 16", "USING 'hash', free, 4"})
+  void noReducerGetsMuchMoreThanItsShare(String using, String layout, int reducers) {
     Run run =
         overTables("out = JOIN a BY k, b BY k " + using + " PARALLEL " + reducers + ";")
             .file("a", skewed(60_000))
             .file("b", rows(60_000, i -> i + "\t\t"))
-            .joinedBy("out", "skewed")
+            .set("pigiron.layout", layout).joinedBy("out", "skewed")
             .succeeds();
     int[] sizes = partSizes(run);
     assertEquals(reducers, sizes.length);

@@ -68,7 +68,7 @@ class FrontEndsTest {
                   assertEquals(
                       12, countJoined(new PigServer(Platform.EXEC_TYPE, settings), directory));
                 })
-            .joinedBy("both", "replicated")
+            .joinedBy("both", "shuffle")
             .withoutPlanner()
             .succeeds();
     assertTrue(

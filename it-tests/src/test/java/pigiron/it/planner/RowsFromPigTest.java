@@ -8,6 +8,8 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import pigiron.it.harness.Everywhere;
 import pigiron.it.harness.Script;
 
@@ -33,7 +35,8 @@ class RowsFromPigTest {
             "json",
             rows(9, i -> "{\"k\":" + i + ",\"t\":{\"u\":1,\"v\":\"é\"},\"m\":{\"n\":\"o\"}}"))
         .leftToPig("LOAD p", "JsonLoader")
-        .sameAsStock();
+        
+.leftToPig("SPLIT p", "come from Pig").sameAsStock();
   }
 
   @Test
@@ -41,7 +44,10 @@ class RowsFromPigTest {
   void aGroup() {
     onEverySide(
             "p = FOREACH (GROUP a BY (k, s) PARALLEL 2) GENERATE FLATTEN(group) AS (k, s),"
-                + " SUM(a.x);")
+                + " SUM(a.x), SIZE(BagToTuple(a.x));")
+.leftToPig("GROUP", "whole")
+.leftToPig("FOREACH p", "come from Pig")
+.leftToPig("SPLIT p", "come from Pig")
         .outputsInAnyOrder("outStreamed")
         .sameAsStock();
   }
@@ -90,7 +96,9 @@ class RowsFromPigTest {
   @Test
   void aFlattenedBag() {
     onEverySide("p = FOREACH a GENERATE k, FLATTEN(TOKENIZE(CONCAT(s, ' and more'))) AS word;")
-        .sameAsStock();
+        
+.leftToPig("FOREACH p", "it flattens")
+.leftToPig("SPLIT p", "come from Pig").sameAsStock();
   }
 
   @Test
@@ -104,8 +112,11 @@ class RowsFromPigTest {
 
   @Test
   void aLimit() {
-    onEverySide("o = ORDER a BY x DESC PARALLEL 2;", "p = LIMIT o 25;")
-        .leftToPig("LOAD a", "")
+    onEverySide("words = FOREACH a GENERATE k, FLATTEN(TOKENIZE('two words'));", "p = LIMIT words 25;")
+        
+.leftToPig("FOREACH words", "it flattens")
+.leftToPig("LIMIT", "come from Pig")
+.leftToPig("SPLIT p", "come from Pig")
         .sameAsStock();
   }
 
@@ -130,19 +141,23 @@ class RowsFromPigTest {
                                 + "\t(a,b)",
                             i, i % 3))
                 + "8\t\t\t\t\t\t\n")
-        .leftToPig("STORE outUsed", "come from Pig")
+        
+.leftToPig("FOREACH outUsed", "no native form").leftToPig("STORE outUsed", "come from Pig")
         .outputsInAnyOrder("outByDate", "outUsed")
         .sameAsStock();
   }
 
-  @Test
+  /** The first aggregate is native, and the second leaves its GROUP to Pig. */
   @Everywhere
-  void reducersThatPigMergesKeepTheirLastRows() {
+  @ParameterizedTest
+  @ValueSource(strings = {"COUNT(a)", "SIZE(BagToTuple(a))"})
+  void reducersThatPigMergesKeepTheirLastRows(String aggregate) {
     overTables(
-            "byK = FOREACH (GROUP a BY k) GENERATE group AS k, COUNT(a);",
-            "byX = FOREACH (GROUP a BY x) GENERATE group AS k, COUNT(a);",
+            "byK = FOREACH (GROUP a BY k) GENERATE group AS k, " + aggregate + ";",
+            "byX = FOREACH (GROUP a BY x) GENERATE group AS k, " + aggregate + ";",
             "outK = JOIN byK BY k, b BY k USING 'replicated';",
             "outX = JOIN byX BY k LEFT, c BY k USING 'replicated';")
+.partlyNative().joinedBy("outK", "replicated").joinedBy("outX", "replicated")
         // On Pig 0.17 the reducers stay apart, and the summary lists the input of each.
         .ignoringInputCounts()
         .sameAsStock();

@@ -25,15 +25,26 @@ class RowsToPigTest {
     return overTables(all.toArray(new String[0])).set("pigiron.broadcast", 0).splitSize(250);
   }
 
+  /** The lines use {@code p}, whose rows may be of any width and so stay with Pig. */
+  private static Script afterFlatten(String using, String... lines) {
+    List<String> all = new ArrayList<>();
+    all.add("p = FOREACH j GENERATE x, y, FLATTEN(TOTUPLE(a::k, b::s));");
+    all.addAll(Arrays.asList(lines));
+    return after(using, all.toArray(new String[0]))
+        .leftToPig("FOREACH", "")
+        .leftToPig("STORE", "come from Pig");
+  }
+
   @Everywhere
   @ParameterizedTest
   @ValueSource(strings = {"USING 'replicated'", "PARALLEL 2"})
   void order(String using) {
     Run run =
-        after(using, "out = ORDER j BY x DESC, y PARALLEL 2;")
-            .leftToPig("STORE", "come from Pig")
+        afterFlatten(using, "out = ORDER p BY x DESC, y PARALLEL 2;")
+            
+.leftToPig("ORDER out", "FLATTEN")
             .sameAsStock();
-    assertTrue(run.rows("out").get(0).contains("\t60\t"));
+    assertTrue(run.rows("out").get(0).startsWith("60\t"));
     assertEquals(run.rows("out").size(), run.counter("ROWS_JOINED"));
   }
 
@@ -42,8 +53,9 @@ class RowsToPigTest {
   @ValueSource(strings = {"USING 'replicated'", "PARALLEL 2"})
   void rank(String using) {
     Script script =
-        after(using, "ranked = RANK j;", "out = FOREACH ranked GENERATE $0;")
-            .leftToPig("STORE", "come from Pig");
+        afterFlatten(using, "ranked = RANK p;", "out = FOREACH ranked GENERATE $0;")
+            
+.leftToPig("RANK ranked", "FLATTEN");
     (using.contains("replicated") ? script : script.inAnyOrder()).sameAsStock();
   }
 
@@ -51,7 +63,8 @@ class RowsToPigTest {
   @ParameterizedTest
   @ValueSource(strings = {"USING 'replicated'", "PARALLEL 2"})
   void limitGetsAllItsRows(String using) {
-    Run run = after(using, "out = LIMIT j 50;").leftToPig("STORE", "come from Pig").succeeds();
+    Run run = afterFlatten(using, "out = LIMIT p 50;")
+.leftToPig("LIMIT", "come from Pig").succeeds();
     assertEquals(50, run.rows("out").size());
   }
 
@@ -65,7 +78,8 @@ class RowsToPigTest {
                 + " };",
             "outCrossed = CROSS outGrouped, c;")
         .set("pig.exec.mapPartAgg", true)
-        .leftToPig("STORE", "come from Pig")
+        
+.leftToPig("CROSS outCrossed", "no native form").leftToPig("STORE outCrossed", "come from Pig")
         .outputsInAnyOrder("outCrossed")
         .sameAsStock();
   }

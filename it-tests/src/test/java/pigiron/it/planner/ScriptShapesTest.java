@@ -132,7 +132,7 @@ class ScriptShapesTest {
                 "j = JOIN a BY k LEFT, c BY k;",
                 "outOne = FOREACH (GROUP j BY s PARALLEL 1) GENERATE group, COUNT(j);")
             .joinedBy("j", "replicated")
-            .leftToPig("STORE", "come from Pig")
+            
             .sameAsStock();
     assertEquals(3, run.parts("outWide").size());
     assertEquals(1, run.parts("outOne").size());
@@ -149,7 +149,8 @@ class ScriptShapesTest {
             "out = JOIN both BY counts::k FULL, c BY k;")
         .set("pigiron.broadcast", 0)
         .stockReplacing(" USING 'replicated'", "")
-        .inAnyOrder()
+        
+.leftToPig("FOREACH words", "it flattens").inAnyOrder()
         .sameAsStock();
   }
 

@@ -75,7 +75,8 @@ class DropInTest {
         .file("mark", "\uFEFF")
         .file("empty", "")
         .set("mapreduce.input.fileinputformat.split.maxsize", 4)
-        .leftToPig("STORE a", "its rows come from Pig")
+        
+.leftToPig("UNION a", "inputs differ").leftToPig("STORE a", "its rows come from Pig")
         .sameAsStock();
   }
 
@@ -189,7 +190,8 @@ class DropInTest {
             "'$in/g' USING PigStorage(',', '-tagPath -tagFile')")
         .file("f", "1,a\n")
         .file("g", "2,b,c\n")
-        .leftToPig("STORE a", "its rows come from Pig")
+        
+.leftToPig("UNION a", "inputs differ").leftToPig("STORE a", "its rows come from Pig")
         .sameAsStock();
   }
 
@@ -224,7 +226,9 @@ class DropInTest {
             "f = LOAD '$out/s' USING PigStorage(';', '-tagFile');",
             "STORE f INTO '$out/tagged' USING PigStorage(',', '-schema');")
         .file("f", ROWS + "4\n")
-        .leftToPig("STORE b", "its rows come from Pig")
+        
+.leftToPig("FOREACH b", "no native form")
+.leftToPig("FOREACH pruned", "no native form").leftToPig("STORE b", "its rows come from Pig")
         .leftToPig("STORE pruned", "its rows come from Pig")
         .sameAsStock();
   }
@@ -260,7 +264,7 @@ class DropInTest {
             "STORE e INTO '$out/pruned' USING PigStorage();")
         .file("f", lines(500))
         .inAnyOrder()
-        .leftToPig("STORE", "")
+        
         .sameAsStock();
   }
 
@@ -283,9 +287,6 @@ class DropInTest {
             "u = LOAD '$in/quote' USING PigStorage('\\'');",
             "o = ORDER u BY $1 DESC;",
             "STORE o INTO '$out/o' USING PigStorage('|');");
-    if (planner) {
-      script.leftToPig("LOAD u", "ORDER samples").leftToPig("STORE o", "");
-    }
     Run run =
         Modes.planner(script, planner)
             .file("quote", "1'a\n2'b\n")
@@ -326,6 +327,7 @@ class DropInTest {
             .file("f", "1,up\ndown\0022,flat\2")
             .set("opt.fetch", true)
             .withoutPlanner()
+.partlyNative()
             .succeeds();
     assertTrue(run.printed().startsWith("(1,up\ndown)\n"), run.printed());
     assertTrue(run.printed().matches("(?s).*\\| 2 +\\| flat +\\|.*"), run.printed());
@@ -344,7 +346,10 @@ class DropInTest {
         .file("g", "2,\"b,c\"\n")
         .inAnyOrder()
         .leftToPig("LOAD y", "CSVExcelStorage")
-        .leftToPig("STORE", "")
+        
+.leftToPig("FOREACH", "come from Pig")
+.leftToPig("UNION u", "come from Pig")
+.leftToPig("SPLIT a", "come from Pig").leftToPig("STORE", "")
         .sameAsStock();
   }
 
