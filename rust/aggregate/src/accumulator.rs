@@ -9,6 +9,8 @@ use std::rc::Rc;
 use pigiron_columns::order::{compare_utf16, rank_real, unrank_real};
 use pigiron_columns::{Buffer, Column, Numbers, Span, Texts, Type};
 
+use crate::top::TopRows;
+
 /// The state of one aggregate function for all groups. A group that saw only nulls gives null.
 pub struct Accumulator {
     state: State,
@@ -31,6 +33,7 @@ enum State {
         bytes: Vec<u8>,
         keeps: Ordering,
     },
+    Top(TopRows),
 }
 
 impl Accumulator {
@@ -47,6 +50,11 @@ impl Accumulator {
             }
             _ => State::Extreme { ranks: Vec::new(), keeps, is_real: is_real(of) },
         })
+    }
+
+    /// The first `rows` rows in the order of their keys, from lists of keys and rows in turn.
+    pub fn top(rows: usize) -> Self {
+        Self::of(State::Top(TopRows::new(rows)))
     }
 
     fn of(state: State) -> Self {
@@ -78,6 +86,7 @@ impl Accumulator {
                     _ => fold(ranks, is_null, i64::MIN, count, groups, &inputs, |a, b| *a = b.max(*a)),
                 }
             }
+            State::Top(top) => top.update(groups, count, inputs[0].texts()),
             State::TextExtreme { spans, bytes, keeps } => {
                 spans.resize(count, Span::NULL);
                 for (&group, text) in groups.iter().zip(inputs[0].texts().iter()) {
@@ -92,6 +101,7 @@ impl Accumulator {
         self.is_null.len()
             + match &self.state {
                 State::Sum(numbers) | State::Extreme { ranks: numbers, .. } => size_of_val(&numbers[..]),
+                State::Top(top) => top.bytes(),
                 State::RealSum(sums) => size_of_val(&sums[..]),
                 State::TextExtreme { spans, bytes, .. } => size_of_val(&spans[..]) + bytes.len(),
             }
@@ -109,6 +119,7 @@ impl Accumulator {
                     |half: usize| Numbers::new(sums.iter().map(|sum| sum[half]).collect(), nulls.clone());
                 vec![Column::Reals(half(0)), Column::Reals(half(1))]
             }
+            State::Top(top) => vec![Column::Texts(top.finish())],
             State::Extreme { ranks, .. } => vec![Column::Reals(Numbers::new(ranks, nulls).map(unrank_real))],
             State::TextExtreme { spans, bytes, .. } => {
                 vec![Column::Texts(Texts::new(Rc::new(Buffer::new(bytes)), spans))]

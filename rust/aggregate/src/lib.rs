@@ -2,6 +2,7 @@
 
 mod accumulator;
 mod groups;
+mod top;
 
 pub use accumulator::{Accumulator, compensated};
 pub use groups::Groups;

@@ -14,7 +14,7 @@ use crate::eval::Evaluator;
 use crate::memory::Reservation;
 use crate::operators::extents::Reopenable;
 use crate::operators::rank::Offsets;
-use crate::operators::{aggregate, inbox, join, limit, rank, sample_keys, scan, sort, steps};
+use crate::operators::{aggregate, inbox, join, limit, rank, sample_keys, scan, sort, steps, unnest};
 use crate::stream::{self, Boxed, Poll};
 use crate::wire::{block, rows, stuffing};
 use crate::{Error, Extent, Output, Result, exchange, sink};
@@ -31,11 +31,14 @@ pub enum Driver {
     Extent(Extent),
 }
 
+/// By node and, for a join, by side.
+type Reservations = HashMap<(NodeId, usize), Rc<Reservation>>;
+
 #[derive(Clone)]
 pub struct Pipeline {
     pub evaluator: Evaluator,
     /// A node that is started again for each partition keeps its share of the memory in between.
-    reservations: Rc<RefCell<HashMap<(NodeId, usize), Rc<Reservation>>>>,
+    reservations: Rc<RefCell<Reservations>>,
 }
 
 impl Pipeline {
@@ -109,6 +112,9 @@ impl Pipeline {
             }
             (Operator::Repeat { times, tag, columns }, _) => {
                 steps::repeat(evaluator, input()?, *times, *tag, &columns.kept)
+            }
+            (Operator::Unnest { bag, fields, columns }, _) => {
+                unnest::open(evaluator, input()?, *bag, fields, &columns.kept)
             }
             (Operator::SemiJoin { key, other_key }, _) => {
                 return Ok(join::semi::open(evaluator, (input()?, key), (other_input()?, other_key)));

@@ -33,6 +33,7 @@ fn name(operator: &Operator, context: &Context) -> String {
         Operator::Filter { .. } => "filter",
         Operator::Compute { .. } => "functions",
         Operator::SemiJoin { .. } => "semi-join filter",
+        Operator::Unnest { .. } => "flatten",
         Operator::Repeat { .. } => "repeat",
         Operator::Join(join) => match join.strategy {
             Strategy::Replicated => "replicated join",

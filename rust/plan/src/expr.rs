@@ -87,6 +87,10 @@ pub enum Op {
 
     /// One item of a list, such as a field of a row without a schema.
     Item(usize),
+    /// The arguments as one encoded key, each descending if its flag says so.
+    SortKey(Vec<bool>),
+    /// The arguments as one row in the format that the JVM reads.
+    Row,
     /// A list of the arguments.
     List,
     /// Texts or lists, end to end. A null counts as empty.
@@ -120,6 +124,8 @@ pub enum Function {
     Sum,
     Min,
     Max,
+    /// Keeps so many rows, from lists of a [`Op::SortKey`] and a [`Op::Row`] in turn.
+    Top(usize),
     /// The JVM's callback of this number merges a list of partial results into one.
     Combine(usize),
 }

@@ -61,6 +61,12 @@ pub enum Operator {
         tag: ValueId,
         columns: Columns,
     },
+    /// Gives a row for each row of a bag that [`Function::Top`] made, whose columns are `fields`.
+    Unnest {
+        bag: ValueId,
+        fields: Vec<ValueId>,
+        columns: Columns,
+    },
     /// Lets several nodes use one input.
     Split(Columns),
     Union {

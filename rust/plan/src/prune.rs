@@ -71,6 +71,15 @@ impl Pruning<'_> {
                 vec![[wanted, key.values()].concat(), other_key.values()]
             }
             Operator::Repeat { tag, columns, .. } => vec![without(self.keep(columns), *tag)],
+            Operator::Unnest { bag, fields, columns } => {
+                vec![
+                    self.keep(columns)
+                        .into_iter()
+                        .filter(|value| !fields.contains(value))
+                        .chain([*bag])
+                        .collect(),
+                ]
+            }
             Operator::Split(columns) => vec![self.keep(columns)],
             Operator::Union { values } => {
                 *values = self.provided(&[]);

@@ -46,7 +46,7 @@ impl Evaluator {
         call: &Expr,
         batch: &mut Batch,
     ) -> Result<Column> {
-        let args = call.args.iter().map(|arg| self.eval(arg, batch)).collect::<Result<Vec<_>>>()?;
+        let args = self.columns(&call.args, batch)?;
         let partial = match self.kernel(name, callback, &call.args) {
             Some(kernel) => apply(&kernel, &args, &call.args, batch.rows),
             None => Partial {

@@ -14,10 +14,12 @@ use std::rc::Rc;
 
 use pigiron_columns::{Chunk, Column, Numbers, Texts, list};
 use pigiron_functions::Kernel;
+use pigiron_keys::{Codec, Collation, Part};
 use pigiron_plan::{Expr, Key, Op, ValueId};
 
 use crate::batch::Batch;
 use crate::task::Task;
+use crate::wire::rows;
 use crate::{Error, Result};
 pub use call::Callback;
 
@@ -109,10 +111,29 @@ impl Evaluator {
             Op::Choose => self.choose(expr, batch)?,
             Op::Call { name, callback, .. } => self.call(name, *callback, expr, batch)?,
             Op::Item(index) => record::item(&self.task, self.eval(&args[0], batch)?.texts(), *index),
+            Op::SortKey(descending) => {
+                let part = |(arg, &is_descending): (&Expr, _)| Part {
+                    of: arg.of,
+                    is_descending,
+                    is_row: false,
+                    is_serialised: false,
+                };
+                let codec = Codec {
+                    parts: args.iter().zip(descending).map(part).collect(),
+                    collation: Collation::ByValue,
+                    is_tuple: true,
+                };
+                Column::Texts(codec.encode(&self.columns(args, batch)?, batch.rows))
+            }
+            Op::Row => Column::Texts(rows::encode_each(&self.columns(args, batch)?, batch.rows)),
             Op::List => Column::Texts(list::of_columns(&self.texts(args, batch)?, batch.rows)),
             Op::Concatenate => Column::Texts(Texts::join(&self.texts(args, batch)?, b"", b"")),
             Op::Delimit(delimiter) => Column::Texts(Texts::join(&self.texts(args, batch)?, delimiter, b"")),
         })
+    }
+
+    fn columns(&self, args: &[Expr], batch: &mut Batch) -> Result<Vec<Column>> {
+        args.iter().map(|arg| self.eval(arg, batch)).collect()
     }
 
     fn texts(&self, args: &[Expr], batch: &mut Batch) -> Result<Vec<Texts>> {

@@ -93,7 +93,7 @@ impl Matches for Cursor {
                 if key::compare(keys, row, key, 0).is_gt() {
                     return Ok(());
                 }
-                answer.push(rows.texts(), row);
+                answer.push(rows.texts().get(row).unwrap_or_default());
             }
             let task = &self.input.side.evaluator.task;
             if answer.rows() > 0 && answer.bytes() > task.reserve().share() {

@@ -57,7 +57,7 @@ impl Lookup {
         if join.sides[0].is_preserved {
             let empty = Side::new(&evaluator, &join.sides[1]).empty();
             let nulls = take(&empty[1..], &[NO_ROW]);
-            missed.push(&rows::encode_each(&nulls, 1), 0);
+            missed.push(rows::encode_each(&nulls, 1).data());
         }
         Ok(Self {
             given: given.packed.clone(),

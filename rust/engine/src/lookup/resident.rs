@@ -41,7 +41,9 @@ impl Matches for Resident {
         if first[0] != NO_ROW {
             let mut probe = Probe::new(first);
             while let Some(pairs) = probe.next_pairs(&self.table, BATCH_ROWS) {
-                pairs.right.iter().for_each(|&row| answer.push(self.rows.columns[1].texts(), row as usize));
+                pairs.right.iter().for_each(|&row| {
+                    answer.push(self.rows.columns[1].texts().get(row as usize).unwrap_or_default())
+                });
             }
         }
         Ok(())

@@ -10,3 +10,4 @@ pub mod sample_keys;
 pub mod scan;
 pub mod sort;
 pub mod steps;
+pub mod unnest;

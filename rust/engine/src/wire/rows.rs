@@ -53,8 +53,8 @@ impl Default for Assembled {
 }
 
 impl Assembled {
-    pub fn push(&mut self, each: &Texts, row: usize) {
-        self.bytes.extend_from_slice(each.get(row).unwrap_or_default());
+    pub fn push(&mut self, row: &[u8]) {
+        self.bytes.extend_from_slice(row);
         self.rows += 1;
     }
 

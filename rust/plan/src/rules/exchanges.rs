@@ -9,8 +9,8 @@ use super::sides::WINDOWS;
 use super::{Planner, aggregates, layout, ranks, skew};
 use crate::prune::demand;
 use crate::{
-    Aggregate, Bounds, Columns, Distribution, Exchange, Join, JoinKind, Key, Limit, NodeId, NullKeys, Op,
-    Operator, Reducers, Sample, Scope, Size, Slices, Sort, Strategy, ValueId,
+    Aggregate, Bounds, Columns, Distribution, Exchange, Function, Join, JoinKind, Key, Limit, NodeId,
+    NullKeys, Op, Operator, Reducers, Sample, Scope, Size, Slices, Sort, Strategy, ValueId,
 };
 
 /// Sampling less than this would take longer than the partitions save.
@@ -249,6 +249,10 @@ impl Exchanges<'_, '_> {
                 }
             }
         }
+        let keeps_order = aggregate
+            .accumulators
+            .iter()
+            .any(|each| matches!(each.function, Function::Top(_) | Function::Combine(_)));
         let distribution = self.by_key(shuffle_key, aggregate.layout.is_visible, bytes, sample, reducers);
         self.set(
             node,
@@ -259,7 +263,7 @@ impl Exchanges<'_, '_> {
             0,
             Operator::Aggregate(Aggregate { scope: Scope::Partial, ..aggregate }),
         );
-        self.shuffle(node, 0, Exchange { distribution, reducers, ..Exchange::default() });
+        self.shuffle(node, 0, Exchange { distribution, reducers, keeps_order, ..Exchange::default() });
     }
 
     /// Whether the rows come straight from an inner join that shuffles on the aggregate's key. If so,

@@ -69,7 +69,7 @@ pub fn break_ties(plan: &mut Plan) {
 fn unique_key(plan: &Plan, node: NodeId) -> Option<Key> {
     match plan.operator(node) {
         Operator::Aggregate(aggregate) => Some(aggregate.output_key.clone()),
-        Operator::Filter { .. } | Operator::Compute { .. } | Operator::Split(_) => {
+        Operator::Filter { .. } | Operator::Compute { .. } | Operator::Split(_) | Operator::Unnest { .. } => {
             unique_key(plan, plan.input(node))
         }
         _ => None,

@@ -27,6 +27,7 @@ pub fn slow_down_before_limits(plan: &mut Plan) {
                 Operator::Filter { .. } | Operator::SemiJoin { .. } => {}
                 // One row may give the LIMIT all that it needs.
                 Operator::Join(join) if join.strategy != Strategy::Shuffle => pace = Pace::RowByRow,
+                Operator::Unnest { .. } => pace = Pace::RowByRow,
                 _ => break,
             }
         }

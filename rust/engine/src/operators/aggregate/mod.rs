@@ -17,7 +17,7 @@ use crate::counters::Count;
 use crate::eval::Evaluator;
 use crate::memory::{BATCH_BYTES, Reservation};
 use crate::spill::Partitions;
-use crate::stream::{self, Boxed, Poll, next};
+use crate::stream::{self, Boxed, Poll};
 use table::{Spec, Table};
 
 /// With this many groups, a map task looks at whether aggregating pays.
@@ -52,7 +52,13 @@ pub fn open(
 fn partial(spec: Rc<Spec>, mut input: Boxed<Chunk>, reservation: Rc<Reservation>) -> Boxed<Chunk> {
     let (mut table, mut rows_to_pass) = (Table::new(&spec), 0usize);
     stream::chain(move || {
-        while let Some(rows) = next!(input) {
+        loop {
+            let rows = match input.poll()? {
+                Poll::Ready(rows) => rows,
+                Poll::Pending if spec.evaluator.task.segment.is_ending.get() && table.groups() > 0 => break,
+                Poll::Pending => return Ok(Poll::Pending),
+                Poll::Done => break,
+            };
             if rows_to_pass > 0 {
                 rows_to_pass = rows_to_pass.saturating_sub(rows.rows);
                 return Ok(Poll::Ready(stream::of(std::iter::once(rows))));

@@ -66,6 +66,7 @@ impl Table {
             Function::Sum => State::Native(Accumulator::sum(of)),
             Function::Min => State::Native(Accumulator::extreme(of, Ordering::Less)),
             Function::Max => State::Native(Accumulator::extreme(of, Ordering::Greater)),
+            Function::Top(rows) => State::Native(Accumulator::top(rows)),
             Function::Combine(callback) => State::Jvm(Combiner::new(&spec.evaluator, callback)),
         };
         Self {

@@ -42,11 +42,13 @@ final class Native {
 
   static native byte[] header(byte[] dialect, byte[] names) throws IOException;
 
-  static native byte[] optimise(byte[] plan, byte[] context, byte[] settings, Host host) throws IOException;
+  static native byte[] optimise(byte[] plan, byte[] context, byte[] settings, Host host)
+      throws IOException;
 
   static native long open(byte[] plan, byte[] settings, Host host) throws IOException;
 
-  static native void offerSplit(long stage, int file, long start, long end, byte[] path) throws IOException;
+  static native void offerSplit(long stage, int file, long start, long end, byte[] path)
+      throws IOException;
 
   static native void offerBlock(long stage, byte[] block) throws IOException;
 

@@ -22,10 +22,14 @@ public final class OptimisedPlan {
   /** Further sentences for the log. */
   public final List<String> remarks = new ArrayList<>();
 
-  /** The arguments are JSON. Samples are drawn through the host, with a stage's {@code settings}. */
+  /**
+   * The arguments are JSON. Samples are drawn through the host, with a stage's {@code settings}.
+   */
   public OptimisedPlan(String plan, String context, String settings, Host host) throws IOException {
     Native.start();
-    byte[] entries = Native.optimise(plan.getBytes(UTF_8), context.getBytes(UTF_8), settings.getBytes(UTF_8), host);
+    byte[] entries =
+        Native.optimise(
+            plan.getBytes(UTF_8), context.getBytes(UTF_8), settings.getBytes(UTF_8), host);
     Native.forEachEntry(entries, this::add);
   }
 
@@ -65,7 +69,10 @@ public final class OptimisedPlan {
     }
 
     public List<Integer> numbers(String name) {
-      return Arrays.stream(text(name).split(" ")).filter(word -> !word.isEmpty()).map(Integer::valueOf).collect(Collectors.toList());
+      return Arrays.stream(text(name).split(" "))
+          .filter(word -> !word.isEmpty())
+          .map(Integer::valueOf)
+          .collect(Collectors.toList());
     }
   }
 }

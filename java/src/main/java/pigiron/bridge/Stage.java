@@ -88,7 +88,8 @@ public final class Stage implements Closeable {
 
   /** Passes on each count that has grown since the last call, with its growth. */
   public void drainCounts(BiConsumer<Count, Long> counter) throws IOException {
-    Native.forEachEntry(Native.counts(handle), (name, more) -> counter.accept(new Count(name), Long.valueOf(more)));
+    Native.forEachEntry(
+        Native.counts(handle), (name, more) -> counter.accept(new Count(name), Long.valueOf(more)));
   }
 
   @Override

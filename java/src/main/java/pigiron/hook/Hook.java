@@ -133,7 +133,8 @@ public final class Hook {
     @Override
     public PhysicalPlan compile(LogicalPlan plan, Properties properties) throws FrontendException {
       PhysicalPlan rewritten = Planner.compile(plan, pigContext);
-      return Planner.withQuirksMended(rewritten == null ? super.compile(plan, properties) : rewritten);
+      return Planner.withQuirksMended(
+          rewritten == null ? super.compile(plan, properties) : rewritten);
     }
   }
 
@@ -151,7 +152,8 @@ public final class Hook {
     public PhysicalPlan compile(LogicalPlan plan, Properties properties) throws FrontendException {
       RegisteredJar.stopEarlierTezSessions(pigContext);
       PhysicalPlan rewritten = Planner.compile(plan, pigContext);
-      return Planner.withQuirksMended(rewritten == null ? super.compile(plan, properties) : rewritten);
+      return Planner.withQuirksMended(
+          rewritten == null ? super.compile(plan, properties) : rewritten);
     }
   }
 }

@@ -27,14 +27,15 @@ import pigiron.values.Callback;
 import pigiron.wire.Wiring;
 
 /**
- * Compiles a logical plan with native stages in it: Java translates it, Rust optimises and cuts it, and
- * Java wires the stages into Pig's physical plan. The logical plan is never changed.
+ * Compiles a logical plan with native stages in it: Java translates it, Rust optimises and cuts it,
+ * and Java wires the stages into Pig's physical plan. The logical plan is never changed.
  */
 final class Planner {
   private Planner() {}
 
   /** Returns null if Pig is to compile the plan itself. */
-  static @Nullable PhysicalPlan compile(@Nullable LogicalPlan plan, PigContext pig) throws FrontendException {
+  static @Nullable PhysicalPlan compile(@Nullable LogicalPlan plan, PigContext pig)
+      throws FrontendException {
     if (plan == null || pig.inIllustrator) {
       return null;
     }
@@ -60,7 +61,8 @@ final class Planner {
     } catch (Unsupported | IOException | RuntimeException e) {
       // If the script itself is at fault, Pig's own translation says so next.
       Report.LOG.debug("pigiron: planning failed", e);
-      String reason = e instanceof RuntimeException ? "planning failed: " + e : String.valueOf(e.getMessage());
+      String reason =
+          e instanceof RuntimeException ? "planning failed: " + e : String.valueOf(e.getMessage());
       Report.publish(script, op -> reason, Collections.emptyMap());
       return null;
     }
@@ -70,14 +72,22 @@ final class Planner {
   }
 
   /** Samples are drawn here in the client, within a task's memory and without spilling. */
-  private static OptimisedPlan optimise(Script script, Inputs inputs, Translation translation) throws IOException {
+  private static OptimisedPlan optimise(Script script, Inputs inputs, Translation translation)
+      throws IOException {
     String context = translation.describeContext(script, inputs);
     StageSpec all = new StageSpec("");
     List<Callback> callbacks = translation.plan.callbacks;
     IntStream.range(0, callbacks.size()).forEach(id -> all.callbacks.put(id, callbacks.get(id)));
-    IntStream.range(0, translation.loads.size()).forEach(id -> inputs.ifListed(translation.loads.get(id), load -> all.loads.put(id, load)));
-    Object settings = Json.object("memory", Math.min(Settings.memoryExpected(script.conf, script.isLocal()), 128 << 20), "withheld", StageHost.withheldFunctions());
-    return new OptimisedPlan(translation.plan.write(), context, Json.write(settings), new StageHost(all, script.conf));
+    IntStream.range(0, translation.loads.size())
+        .forEach(id -> inputs.ifListed(translation.loads.get(id), load -> all.loads.put(id, load)));
+    Object settings =
+        Json.object(
+            "memory",
+            Math.min(Settings.memoryExpected(script.conf, script.isLocal()), 128 << 20),
+            "withheld",
+            StageHost.withheldFunctions());
+    return new OptimisedPlan(
+        translation.plan.write(), context, Json.write(settings), new StageHost(all, script.conf));
   }
 
   /** Mends what Pig gets wrong about our loaders and functions, whoever compiled the plan. */

@@ -30,7 +30,10 @@ import org.apache.pig.tools.pigstats.PigStatusReporter;
 import org.apache.tez.client.TezClient;
 import org.jspecify.annotations.Nullable;
 
-/** Everything that Pigiron reaches in Pig and MapReduce by reflection or through a deprecated method. */
+/**
+ * Everything that Pigiron reaches in Pig and MapReduce by reflection or through a deprecated
+ * method.
+ */
 public final class Internals {
   private Internals() {}
 

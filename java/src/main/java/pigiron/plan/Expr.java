@@ -16,7 +16,9 @@ public final class Expr {
   /** How deep the engine recurses to compute it. */
   public final int depth;
 
-  /** Whether it calls nothing that may have an effect. The values that it refers to do not count. */
+  /**
+   * Whether it calls nothing that may have an effect. The values that it refers to do not count.
+   */
   public final boolean isPure;
 
   public final boolean isConstant;
@@ -26,7 +28,14 @@ public final class Expr {
   /** The number of the plan's value that this refers to, or -1. */
   final int value;
 
-  private Expr(Type type, Object op, List<Expr> args, int value, int depth, boolean isPure, boolean isConstant) {
+  private Expr(
+      Type type,
+      Object op,
+      List<Expr> args,
+      int value,
+      int depth,
+      boolean isPure,
+      boolean isConstant) {
     this.type = type;
     this.op = op;
     this.args = args;
@@ -63,7 +72,8 @@ public final class Expr {
 
   /** Stands for this expression once it is the plan's value of that number. */
   Expr reference(int number) {
-    return new Expr(type, Json.object("value", number), Collections.emptyList(), number, depth, true, false);
+    return new Expr(
+        type, Json.object("value", number), Collections.emptyList(), number, depth, true, false);
   }
 
   /** Whether this is the engine's operator of that name, such as {@code and} or {@code call}. */

@@ -70,19 +70,30 @@ public final class PlanBuilder {
 
   /** A call of the native function with this name if there is one, and otherwise of the JVM. */
   public Expr call(String name, Callback callback, List<Expr> args) {
-    Object call = Json.object("name", name, "callback", register(callback), "isPure", callback.isPure);
+    Object call =
+        Json.object("name", name, "callback", register(callback), "isPure", callback.isPure);
     return Expr.call(callback.result.type, Json.object("call", call), callback.isPure, args);
   }
 
   /** Adds a node, and returns its number. */
   public int node(String operator, Object members, Integer... inputs) {
-    nodes.add(Json.object("operator", Json.object(operator, members), "inputs", Arrays.asList(inputs), "origin", origin));
+    nodes.add(
+        Json.object(
+            "operator",
+            Json.object(operator, members),
+            "inputs",
+            Arrays.asList(inputs),
+            "origin",
+            origin));
     return nodes.size() - 1;
   }
 
   /** {@code width} is the number of fields that the schema declares, if there is one. */
   public int scan(int load, Object dialect, @Nullable Integer width, boolean warnsOfMissing) {
-    return node("scan", Json.object("load", load, "dialect", dialect, "width", width, "warnsOfMissing", warnsOfMissing));
+    return node(
+        "scan",
+        Json.object(
+            "load", load, "dialect", dialect, "width", width, "warnsOfMissing", warnsOfMissing));
   }
 
   /** Rows that the JVM hands over, where nothing is known of their number. */
@@ -92,12 +103,15 @@ public final class PlanBuilder {
 
   /** Ends in rows for the JVM, and returns the number of that output. */
   public int toPig(int input, List<Expr> columns, boolean isLimited) {
-    return output(node("toPig", Json.object("values", ids(columns), "isLimited", isLimited), input));
+    return output(
+        node("toPig", Json.object("values", ids(columns), "isLimited", isLimited), input));
   }
 
   /** Ends in stored text. If {@code isListed}, the one column is a list of the fields. */
   public int toText(int input, List<Expr> columns, boolean isListed, Dialect dialect) {
-    Object members = Json.object("dialect", dialect.describeForStore(), "values", ids(columns), "isListed", isListed);
+    Object members =
+        Json.object(
+            "dialect", dialect.describeForStore(), "values", ids(columns), "isListed", isListed);
     return output(node("toText", members, input));
   }
 

@@ -10,8 +10,8 @@ import org.apache.pig.impl.io.FileSpec;
 import pigiron.translate.Storages;
 
 /**
- * Pig's samplers and merge joins rebuild a loader from its text, and lose an argument that has a quote
- * or ends in a backslash.
+ * Pig's samplers and merge joins rebuild a loader from its text, and lose an argument that has a
+ * quote or ends in a backslash.
  */
 public final class LoaderArguments {
   private static final Pattern LONE_FINAL_BACKSLASH =
@@ -29,7 +29,9 @@ public final class LoaderArguments {
       FuncSpec spec = file.getFuncSpec();
       if (Storages.isOurs(spec.getClassName()) && spec.getCtorArgs() != null) {
         String[] arguments =
-            Arrays.stream(spec.getCtorArgs()).map(LoaderArguments::printable).toArray(String[]::new);
+            Arrays.stream(spec.getCtorArgs())
+                .map(LoaderArguments::printable)
+                .toArray(String[]::new);
         if (arguments.length > 0 && spec.getCtorArgs()[0].matches("(?s).*'.*'.*")) {
           // A pair of quotes is not part of a delimiter: it encloses one.
           arguments[0] = spec.getCtorArgs()[0];

@@ -27,8 +27,8 @@ public final class MergedReducers {
   private MergedReducers() {}
 
   /**
-   * Pig 0.17 takes only one tuple from each when the input ends (PIG-4548), and a later stage would lose
-   * rows.
+   * Pig 0.17 takes only one tuple from each when the input ends (PIG-4548), and a later stage would
+   * lose rows.
    */
   public static void preventBeforeStage(
       Script script, Operator source, PhysicalPlan plan, PhysicalOperator rows) {
@@ -42,7 +42,11 @@ public final class MergedReducers {
    * it apart, so it stays apart when the join is replicated instead.
    */
   public static void preventAfterJoin(
-      Script script, Predicate<Operator> isReplicatedUnasked, Operator op, PhysicalPlan plan, PhysicalOperator rows) {
+      Script script,
+      Predicate<Operator> isReplicatedUnasked,
+      Operator op,
+      PhysicalPlan plan,
+      PhysicalOperator rows) {
     if ((op instanceof LOCogroup || op instanceof LODistinct)
         && script.lineage(op).stream()
             .anyMatch(

@@ -35,7 +35,10 @@ public final class SplitScanner implements Closeable {
       throws IOException {
     this.counter = counter;
     PlanBuilder plan = new PlanBuilder();
-    plan.toPig(plan.scan(0, dialect, null, false), Arrays.asList(Expr.of(Type.LONG, "position"), Expr.of(Type.BYTEARRAY, op)), false);
+    plan.toPig(
+        plan.scan(0, dialect, null, false),
+        Arrays.asList(Expr.of(Type.LONG, "position"), Expr.of(Type.BYTEARRAY, op)),
+        false);
     Host host =
         new Host() {
           @Override
@@ -46,7 +49,8 @@ public final class SplitScanner implements Closeable {
           }
         };
     stage = Stage.withoutMemory(plan.write(), host);
-    stage.offerSplit(0, split.getStart(), split.getStart() + split.getLength(), split.getPath().toString());
+    stage.offerSplit(
+        0, split.getStart(), split.getStart() + split.getLength(), split.getPath().toString());
   }
 
   /** Where the next row is to be read, or null at the end of the split. */

@@ -122,7 +122,8 @@ public abstract class BufferingOperator extends POForEach {
     } catch (IOException | RuntimeException | Error e) {
       OpenStages.closeThisThreads();
       String message = "in " + getAlias() + ": " + (e instanceof IOException ? e.getMessage() : e);
-      failure = e instanceof ExecException ? (ExecException) e : new ExecException(message, 2997, e);
+      failure =
+          e instanceof ExecException ? (ExecException) e : new ExecException(message, 2997, e);
       throw failure;
     }
   }
@@ -149,7 +150,12 @@ public abstract class BufferingOperator extends POForEach {
   private @Nullable PhysicalPlan planWithin(PhysicalPlan outer) {
     for (PhysicalOperator leaf : outer.getLeaves()) {
       if (leaf instanceof PODemux) {
-        return ((PODemux) leaf).getPlans().stream().map(this::planWithin).filter(Objects::nonNull).findFirst().orElse(null);
+        return ((PODemux) leaf)
+            .getPlans().stream()
+                .map(this::planWithin)
+                .filter(Objects::nonNull)
+                .findFirst()
+                .orElse(null);
       }
     }
     return equals(outer.getOperator(mKey)) ? outer : null;
@@ -181,7 +187,8 @@ public abstract class BufferingOperator extends POForEach {
 
   /** A LIMIT that is full, or a merge join whose right side has run out, asks for no more rows. */
   private boolean feedsEarlyEnd(PhysicalOperator op) {
-    List<PhysicalOperator> successors = Optional.ofNullable(planWithin(parentPlan)).orElse(parentPlan).getSuccessors(op);
+    List<PhysicalOperator> successors =
+        Optional.ofNullable(planWithin(parentPlan)).orElse(parentPlan).getSuccessors(op);
     return successors != null
         && successors.stream()
             .anyMatch(
@@ -197,7 +204,8 @@ public abstract class BufferingOperator extends POForEach {
   }
 
   /**
-   * What Pig takes such an operator for. Pig finishes it when the task ends, also if LIMIT ended it early.
+   * What Pig takes such an operator for. Pig finishes it when the task ends, also if LIMIT ended it
+   * early.
    */
   public static final class Marker extends EvalFunc<DataBag> {
     @Override

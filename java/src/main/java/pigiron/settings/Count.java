@@ -1,6 +1,8 @@
 package pigiron.settings;
 
-/** Something that a stage counts. {@code rust/engine/src/counters.rs} lists those that Rust counts. */
+/**
+ * Something that a stage counts. {@code rust/engine/src/counters.rs} lists those that Rust counts.
+ */
 public final class Count {
   /** The counter group. */
   public static final String GROUP = "pigiron";
@@ -32,7 +34,9 @@ public final class Count {
     return kind.equals("warning");
   }
 
-  /** Whether this counts records, under the number of a side's LOAD or the name {@code streamed}. */
+  /**
+   * Whether this counts records, under the number of a side's LOAD or the name {@code streamed}.
+   */
   public boolean isRows() {
     return kind.equals("rows");
   }

@@ -46,7 +46,8 @@ public final class Callbacks {
   }
 
   Column call(PhysicalOperator op, ValueEncoding result) throws Unsupported, IOException {
-    boolean castsText = Expressions.castsText(op) && expressions.column(Operands.of(op).get(0)) != null;
+    boolean castsText =
+        Expressions.castsText(op) && expressions.column(Operands.of(op).get(0)) != null;
     include(op, false);
     if (castsText && !result.isNative() && arguments.get(0).encoding == ValueEncoding.BYTEARRAY) {
       return new Column(args.get(0), new ColumnCodec(plan));
@@ -74,7 +75,9 @@ public final class Callbacks {
     return op instanceof POUserFunc && ((POUserFunc) op).getFunc() instanceof ReadScalars;
   }
 
-  /** A function that takes just the callback's arguments is handed their tuple, not each in turn. */
+  /**
+   * A function that takes just the callback's arguments is handed their tuple, not each in turn.
+   */
   private void passArgumentsWhole() {
     List<PhysicalOperator> roots = new ArrayList<>(plan.getRoots());
     List<PhysicalOperator> takers = plan.getSuccessors(roots.get(0));
@@ -98,7 +101,8 @@ public final class Callbacks {
     for (PhysicalOperator operand : Operands.of(op)) {
       // A pattern that is a scalar has no native kernel, and may be long.
       boolean staysInside = isLazy || (op instanceof PORegexp && isScalar(operand));
-      if (expressions.column(operand) == null && (staysInside || !expressions.encoding(operand).isNative())) {
+      if (expressions.column(operand) == null
+          && (staysInside || !expressions.encoding(operand).isNative())) {
         isOneOperator = false;
         operands.add(include(operand, isLazy));
         continue;

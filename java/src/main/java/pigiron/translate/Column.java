@@ -44,8 +44,10 @@ final class Column {
   }
 
   /** What an adapter makes of some columns, in the JVM. */
-  static Expr adapted(PlanBuilder plan, List<Column> columns, ArgumentAdapter adapter, ValueEncoding result) {
-    return plan.call("", new Callback(null, true, codecs(columns), adapter, result), exprs(columns));
+  static Expr adapted(
+      PlanBuilder plan, List<Column> columns, ArgumentAdapter adapter, ValueEncoding result) {
+    return plan.call(
+        "", new Callback(null, true, codecs(columns), adapter, result), exprs(columns));
   }
 
   ValueEncoding encoding() {
@@ -71,16 +73,24 @@ final class Column {
   Column as(PlanBuilder plan, ValueEncoding target) {
     boolean isSame =
         target == encoding()
-            || (encoding() == ValueEncoding.BYTEARRAY && (target == ValueEncoding.OPAQUE || target == ValueEncoding.PRINTED))
+            || (encoding() == ValueEncoding.BYTEARRAY
+                && (target == ValueEncoding.OPAQUE || target == ValueEncoding.PRINTED))
             || (encoding() == ValueEncoding.BYTEARRAYS && target.isRow());
     return new Column(
-        isSame && codec.isSettled() ? expr : adapted(plan, Collections.singletonList(this), ArgumentAdapter.NONE, target), target);
+        isSame && codec.isSettled()
+            ? expr
+            : adapted(plan, Collections.singletonList(this), ArgumentAdapter.NONE, target),
+        target);
   }
 
-  /** What the engine can store: the column itself if it has a native form, and otherwise its text. */
+  /**
+   * What the engine can store: the column itself if it has a native form, and otherwise its text.
+   */
   Expr storable(PlanBuilder plan) {
     if (fields == null) {
-      return encoding().isNative() ? expr : as(plan, encoding().isRow() ? ValueEncoding.PRINTEDS : ValueEncoding.PRINTED).expr;
+      return encoding().isNative()
+          ? expr
+          : as(plan, encoding().isRow() ? ValueEncoding.PRINTEDS : ValueEncoding.PRINTED).expr;
     }
     List<Expr> pieces = new ArrayList<>();
     for (Column field : fields) {
@@ -107,7 +117,10 @@ final class Column {
   /** The values that a node must have computed before it holds or moves rows with these columns. */
   static Object boundary(PlanBuilder plan, List<Column> columns) {
     List<Expr> values = new ArrayList<>();
-    columns.forEach(column -> values.addAll(exprs(column.fields == null ? Collections.singletonList(column) : column.fields)));
+    columns.forEach(
+        column ->
+            values.addAll(
+                exprs(column.fields == null ? Collections.singletonList(column) : column.fields)));
     return Json.object("all", plan.ids(values));
   }
 }

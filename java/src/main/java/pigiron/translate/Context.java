@@ -36,7 +36,8 @@ final class Context {
             .mapToInt(next -> ((LogicalRelationalOperator) next).getRequestedParallelism())
             .reduce(op.getRequestedParallelism(), Math::max);
     int parallel = asked > 0 ? asked : script.pig.defaultParallel;
-    return Json.object("parallel", parallel > 0 ? (Object) parallel : null, "isVisible", script.showsLayout(op));
+    return Json.object(
+        "parallel", parallel > 0 ? (Object) parallel : null, "isVisible", script.showsLayout(op));
   }
 
   /** An empty key for stock's GROUP, DISTINCT or JOIN, which MapReduce does not sort by value. */

@@ -48,7 +48,9 @@ import pigiron.plan.PlanBuilder;
 import pigiron.values.Chararrays;
 import pigiron.values.ValueEncoding;
 
-/** Translates Pig's physical expressions. What the engine has no operator for becomes a callback. */
+/**
+ * Translates Pig's physical expressions. What the engine has no operator for becomes a callback.
+ */
 final class Expressions {
   private static final Map<Class<?>, Object> OPERATORS = new HashMap<>();
 
@@ -79,8 +81,10 @@ final class Expressions {
   /** Whether the scalars in use are sure to be of their declared types. */
   private final boolean hasTypedScalars;
 
-  private final IdentityHashMap<PhysicalOperator, ValueEncoding> encodings = new IdentityHashMap<>();
-  private final IdentityHashMap<PhysicalOperator, Optional<Column>> columns = new IdentityHashMap<>();
+  private final IdentityHashMap<PhysicalOperator, ValueEncoding> encodings =
+      new IdentityHashMap<>();
+  private final IdentityHashMap<PhysicalOperator, Optional<Column>> columns =
+      new IdentityHashMap<>();
 
   Expressions(PlanBuilder plan, Relation input, boolean hasTypedScalars) {
     this.plan = plan;
@@ -101,7 +105,9 @@ final class Expressions {
         op.setResultType(DataType.BOOLEAN);
       } else if (isColumn(op) && ((POProject) op).isProjectToEnd()) {
         throw new Unsupported("it takes all the fields of a row without a schema");
-      } else if (op instanceof POUserFunc && Operands.of(op).isEmpty() && !Callbacks.isBuiltIn((POUserFunc) op)) {
+      } else if (op instanceof POUserFunc
+          && Operands.of(op).isEmpty()
+          && !Callbacks.isBuiltIn((POUserFunc) op)) {
         throw new Unsupported("a function without arguments is given the whole row");
       }
     }
@@ -116,7 +122,9 @@ final class Expressions {
     return column;
   }
 
-  /** The column that an operator only names: one of the input's, a field of one, or an aggregate. */
+  /**
+   * The column that an operator only names: one of the input's, a field of one, or an aggregate.
+   */
   @Nullable Column column(PhysicalOperator op) throws Unsupported, IOException {
     Optional<Column> known = columns.get(op);
     if (known == null) {
@@ -127,16 +135,20 @@ final class Expressions {
   }
 
   private @Nullable Column findColumn(PhysicalOperator op) throws Unsupported, IOException {
-    if (isColumn(op)) {
+    Column aggregate =
+        input.grouping == null ? null : Aggregates.translate(on(input.grouping.rows), op);
+    if (aggregate != null) {
+      return aggregate;
+    } else if (isColumn(op)) {
       return input.column(((POProject) op).getColumn());
-    } else if (input.grouping != null && Aggregates.isCallOnBag(op)) {
-      return Aggregates.translate(on(input.grouping.rows), (POUserFunc) op);
     } else if (!(op instanceof ExpressionOperator) || op instanceof PORelationToExprProject) {
       input.whole();
       throw new Unsupported("it has a nested block");
     } else if (op instanceof POProject && ((POProject) op).getColumns().size() == 1) {
       Column tuple = column(Operands.of(op).get(0));
-      return tuple == null || tuple.fields == null ? null : tuple.fields.get(((POProject) op).getColumn());
+      return tuple == null || tuple.fields == null
+          ? null
+          : tuple.fields.get(((POProject) op).getColumn());
     }
     return null;
   }
@@ -155,7 +167,9 @@ final class Expressions {
       for (PhysicalOperator operand : Operands.flattened(op)) {
         args.add(translate(operand).expr);
       }
-      return new Column(Expr.of(encoding.type, Objects.requireNonNull(OPERATORS.get(op.getClass())), args), encoding);
+      return new Column(
+          Expr.of(encoding.type, Objects.requireNonNull(OPERATORS.get(op.getClass())), args),
+          encoding);
     }
     return new Callbacks(this).call(op, encoding);
   }
@@ -215,7 +229,10 @@ final class Expressions {
     ValueEncoding encoding = encodings.get(op);
     if (encoding == null) {
       Column column = column(op);
-      encoding = column != null ? column.encoding() : isCertain(op) ? ValueEncoding.of(op.getResultType()) : ValueEncoding.OPAQUE;
+      encoding =
+          column != null
+              ? column.encoding()
+              : isCertain(op) ? ValueEncoding.of(op.getResultType()) : ValueEncoding.OPAQUE;
       encodings.put(op, encoding);
     }
     return encoding;

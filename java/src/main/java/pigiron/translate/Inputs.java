@@ -26,7 +26,10 @@ import pigiron.plan.Json;
 import pigiron.runtime.input.Load;
 import pigiron.storage.DelimitedStorage;
 
-/** What can be known of a script's inputs before it runs. Each is looked at once, and only if asked for. */
+/**
+ * What can be known of a script's inputs before it runs. Each is looked at once, and only if asked
+ * for.
+ */
 public final class Inputs {
   private static final Pattern GLOB = Pattern.compile("[*?\\[{\\\\].*", Pattern.DOTALL);
 
@@ -37,7 +40,10 @@ public final class Inputs {
     this.script = script;
   }
 
-  /** The LOAD with the files that it has now; null if the script has yet to store them, or they cannot be listed. */
+  /**
+   * The LOAD with the files that it has now; null if the script has yet to store them, or they
+   * cannot be listed.
+   */
   public @Nullable Load listed(LOLoad op, Dialect dialect) {
     return listings.computeIfAbsent(op, unused -> list(op, dialect)).orElse(null);
   }
@@ -77,7 +83,9 @@ public final class Inputs {
     LoadFunc loader = op.getLoadFunc();
     if (loader instanceof LoadMetadata && script.inputs(op).isEmpty()) {
       try {
-        ResourceStatistics statistics = ((LoadMetadata) loader).getStatistics(op.getFileSpec().getFileName(), Job.getInstance(script.conf));
+        ResourceStatistics statistics =
+            ((LoadMetadata) loader)
+                .getStatistics(op.getFileSpec().getFileName(), Job.getInstance(script.conf));
         if (statistics != null && statistics.getSizeInBytes() != null) {
           return OptionalLong.of(statistics.getSizeInBytes());
         }
@@ -85,31 +93,50 @@ public final class Inputs {
         Report.LOG.debug("pigiron: " + op.getAlias() + " has no statistics", e);
       }
     }
-    Dialect dialect = loader instanceof DelimitedStorage ? ((DelimitedStorage) loader).dialect : new Dialect(Dialect.Flavor.STOCK, "\t", "");
+    Dialect dialect =
+        loader instanceof DelimitedStorage
+            ? ((DelimitedStorage) loader).dialect
+            : new Dialect(Dialect.Flavor.STOCK, "\t", "");
     Load load = listed(op, dialect);
-    return load == null ? OptionalLong.empty() : OptionalLong.of(load.fixedFiles().stream().mapToLong(file -> file.length).sum());
+    return load == null
+        ? OptionalLong.empty()
+        : OptionalLong.of(load.fixedFiles().stream().mapToLong(file -> file.length).sum());
   }
 
-  /** A native LOAD, for the native planner. Unless {@code looks}, nothing is said to be known of it. */
+  /**
+   * A native LOAD, for the native planner. Unless {@code looks}, nothing is said to be known of it.
+   */
   Object describe(LOLoad op, Dialect dialect, boolean looks) throws FrontendException {
     Load load = looks ? listed(op, dialect) : null;
     List<Object> files = new ArrayList<>();
     if (load != null) {
-      load.fixedFiles().forEach(file -> files.add(Json.object("len", file.length, "isSearchable", file.isSearchable)));
+      load.fixedFiles()
+          .forEach(
+              file ->
+                  files.add(Json.object("len", file.length, "isSearchable", file.isSearchable)));
     }
     boolean isNear = load != null && load.isOnDefaultFileSystem(script.conf);
     // A job has tokens only for the default file system and for the inputs that Pig knows of.
     boolean isOpen = isNear || !UserGroupInformation.isSecurityEnabled();
     return Json.object(
-        "alias", String.valueOf(op.getAlias()),
-        "size", looks ? size(op) : Json.object("bytes", 0, "isKnown", false),
-        "files", files,
-        "isStable", load != null && isOpen && !mayChange(op),
-        "isStoredEarlier", !script.inputs(op).isEmpty(),
-        "isNear", isNear && !FileSystem.getDefaultUri(script.conf).getScheme().matches("s3.?|gs|abfss?|wasbs?"));
+        "alias",
+        String.valueOf(op.getAlias()),
+        "size",
+        looks ? size(op) : Json.object("bytes", 0, "isKnown", false),
+        "files",
+        files,
+        "isStable",
+        load != null && isOpen && !mayChange(op),
+        "isStoredEarlier",
+        !script.inputs(op).isEmpty(),
+        "isNear",
+        isNear
+            && !FileSystem.getDefaultUri(script.conf).getScheme().matches("s3.?|gs|abfss?|wasbs?"));
   }
 
-  /** Whether the script may write where a LOAD reads, so that it matters when the files are read. */
+  /**
+   * Whether the script may write where a LOAD reads, so that it matters when the files are read.
+   */
   private boolean mayChange(LOLoad load) {
     for (LogicalRelationalOperator op : script.operators) {
       if (op instanceof LONative) {
@@ -129,6 +156,9 @@ public final class Inputs {
 
   /** One file system has several spellings, so only the paths are compared. */
   private static String pathOf(String location) {
-    return location.replaceFirst("^\\w+:(//[^/]*)?", "").replaceAll("/(\\.?/)+", "/").replaceFirst("/$", "");
+    return location
+        .replaceFirst("^\\w+:(//[^/]*)?", "")
+        .replaceAll("/(\\.?/)+", "/")
+        .replaceFirst("/$", "");
   }
 }

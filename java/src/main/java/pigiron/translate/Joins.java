@@ -35,32 +35,51 @@ final class Joins {
       throw new Unsupported("it has more than " + MOST_INPUTS + " inputs");
     }
     for (int i = 0; i < script.inputs(op).size(); i++) {
-      if (((LogicalRelationalOperator) script.inputs(op).get(i)).getSchema() == null && !op.isInner(i)) {
+      if (((LogicalRelationalOperator) script.inputs(op).get(i)).getSchema() == null
+          && !op.isInner(i)) {
         throw new Unsupported("an input that may be padded has no schema");
       }
     }
   }
 
-  static Relation translate(Context context, LOJoin op, List<Relation> inputs) throws Unsupported, IOException {
+  static Relation translate(Context context, LOJoin op, List<Relation> inputs)
+      throws Unsupported, IOException {
     PlanBuilder plan = context.plan;
     List<Object> sides = new ArrayList<>();
     List<Column> columns = new ArrayList<>();
     for (int side = 0; side < inputs.size(); side++) {
       sides.add(
           Json.object(
-              "alias", String.valueOf(((LogicalRelationalOperator) context.script.inputs(op).get(side)).getAlias()),
+              "alias",
+                  String.valueOf(
+                      ((LogicalRelationalOperator) context.script.inputs(op).get(side)).getAlias()),
               "key", key(context, op, side, inputs.get(side)).describe(),
               // Pig's flag is true for an input without which there is no row.
               "isPreserved", op.getInnerFlags().length == 2 && !op.isInner(1 - side)));
-      boolean isStreamedByStock = Script.isMerge(op) || (op.getJoinType() == LOJoin.JOINTYPE.REPLICATED && side == 0);
+      boolean isStreamedByStock =
+          Script.isMerge(op) || (op.getJoinType() == LOJoin.JOINTYPE.REPLICATED && side == 0);
       for (Column column : inputs.get(side).columns) {
         Column carried = column.with(plan.carried(side, column.expr));
         columns.add(isStreamedByStock ? carried : carried.shuffled());
       }
     }
-    Object members = Json.object("alias", String.valueOf(op.getAlias()), "asked", asked(op), "sides", sides, "layout", context.layout(op));
-    int node = plan.node("join", members, inputs.stream().map(input -> input.node).toArray(Integer[]::new));
-    return new Relation(node, inputs.stream().allMatch(Relation::hasSchema) ? columns : wholeRow(plan, columns), inputs);
+    Object members =
+        Json.object(
+            "alias",
+            String.valueOf(op.getAlias()),
+            "asked",
+            asked(op),
+            "sides",
+            sides,
+            "layout",
+            context.layout(op));
+    int node =
+        plan.node(
+            "join", members, inputs.stream().map(input -> input.node).toArray(Integer[]::new));
+    return new Relation(
+        node,
+        inputs.stream().allMatch(Relation::hasSchema) ? columns : wholeRow(plan, columns),
+        inputs);
   }
 
   private static String asked(LOJoin op) {
@@ -74,9 +93,13 @@ final class Joins {
     }
   }
 
-  private static Key key(Context context, LOJoin op, int side, Relation input) throws Unsupported, IOException {
+  private static Key key(Context context, LOJoin op, int side, Relation input)
+      throws Unsupported, IOException {
     Collection<LogicalExpressionPlan> parts = op.getJoinPlan(side);
-    Key key = Script.isMerge(op) ? new Key(context.plan, parts.size() > 1, false) : context.shuffleKey(parts.size() > 1);
+    Key key =
+        Script.isMerge(op)
+            ? new Key(context.plan, parts.size() > 1, false)
+            : context.shuffleKey(parts.size() > 1);
     for (LogicalExpressionPlan part : parts) {
       PhysicalPlan expression = context.scratch.of(op, part);
       byte declared = Operands.result(expression).getResultType();
@@ -93,13 +116,16 @@ final class Joins {
     List<Expr> lists = new ArrayList<>();
     boolean isAllBytes = true;
     for (Column column : columns) {
-      isAllBytes &= column.encoding() == ValueEncoding.BYTEARRAY || column.encoding() == ValueEncoding.BYTEARRAYS;
+      isAllBytes &=
+          column.encoding() == ValueEncoding.BYTEARRAY
+              || column.encoding() == ValueEncoding.BYTEARRAYS;
       lists.add(
           column.encoding().isRow()
               ? column.as(plan, ValueEncoding.OPAQUES).expr
               : Expr.of(Type.BYTEARRAY, "list", column.as(plan, ValueEncoding.OPAQUE).expr));
     }
     Expr row = plan.define(Expr.of(Type.BYTEARRAY, "concatenate", lists));
-    return Collections.singletonList(new Column(row, isAllBytes ? ValueEncoding.BYTEARRAYS : ValueEncoding.OPAQUES));
+    return Collections.singletonList(
+        new Column(row, isAllBytes ? ValueEncoding.BYTEARRAYS : ValueEncoding.OPAQUES));
   }
 }

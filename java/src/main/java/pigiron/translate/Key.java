@@ -54,13 +54,15 @@ final class Key {
   void add(Column given, byte declared, boolean isDescending) throws Unsupported {
     checkSimple(given, declared);
     // Pig's shuffle casts a lone key to its declared class, whatever a UDF or a loader gave.
-    boolean isCast = !isTuple && declared != DataType.BYTEARRAY && ValueEncoding.of(declared).isNative();
+    boolean isCast =
+        !isTuple && declared != DataType.BYTEARRAY && ValueEncoding.of(declared).isNative();
     Column column = (isCast ? given.as(plan, ValueEncoding.of(declared)) : given).defined(plan);
     if (column.encoding() == ValueEncoding.CHARARRAY) {
       // It also turns half a surrogate pair into a question mark, as printing does.
       column = column.with(plan.define(Expr.of(Type.CHARARRAY, "print", column.expr)));
     }
-    boolean isNative = column.encoding().isNative() || column.encoding() == ValueEncoding.BYTEARRAYS;
+    boolean isNative =
+        column.encoding().isNative() || column.encoding() == ValueEncoding.BYTEARRAYS;
     add(column, isNative ? column.encoding() : ValueEncoding.SORTABLE, declared, isDescending);
   }
 
@@ -68,15 +70,25 @@ final class Key {
   void addForJoin(Column column, byte declared) throws Unsupported {
     checkSimple(column, declared);
     ValueEncoding own = ValueEncoding.of(declared);
-    ValueEncoding compared = own == ValueEncoding.BYTEARRAY ? ValueEncoding.OPAQUE : own.isNative() ? own : ValueEncoding.SORTABLE_AS_PRINTED;
+    ValueEncoding compared =
+        own == ValueEncoding.BYTEARRAY
+            ? ValueEncoding.OPAQUE
+            : own.isNative() ? own : ValueEncoding.SORTABLE_AS_PRINTED;
     add(column.defined(plan), compared, declared, false);
   }
 
   private void add(Column column, ValueEncoding compared, byte declared, boolean isDescending) {
-    boolean isNative = compared.isNative() || compared.isRow() || column.encoding() == ValueEncoding.BYTEARRAY;
+    boolean isNative =
+        compared.isNative() || compared.isRow() || column.encoding() == ValueEncoding.BYTEARRAY;
     boolean isBytes = declared == DataType.BYTEARRAY && !column.encoding().isRow();
-    ArgumentAdapter hash = isBytes && !isTuple ? ArgumentAdapter.HASH_OF_A_BYTEARRAY : ArgumentAdapter.HASH;
-    parts.add(new Part(column, plan.define(column.as(plan, compared).expr), isDescending, isNative ? null : hash));
+    ArgumentAdapter hash =
+        isBytes && !isTuple ? ArgumentAdapter.HASH_OF_A_BYTEARRAY : ArgumentAdapter.HASH;
+    parts.add(
+        new Part(
+            column,
+            plan.define(column.as(plan, compared).expr),
+            isDescending,
+            isNative ? null : hash));
   }
 
   private static void checkSimple(Column column, byte declared) throws Unsupported {
@@ -94,34 +106,57 @@ final class Key {
     return parts.stream().map(part -> part.compared).collect(Collectors.toList());
   }
 
+  /** The key as one value, whose bytes sort as it does. */
+  Expr encoded() {
+    List<Boolean> descending =
+        parts.stream().map(part -> part.isDescending).collect(Collectors.toList());
+    return Expr.of(Type.BYTEARRAY, Json.object("sortKey", descending), compared());
+  }
+
   /** The same key on the rows of the aggregate that groups by it. */
   Key grouped() {
     Key output = new Key(plan, isTuple, isSerialised);
     for (Part part : parts) {
       Expr compared = plan.carried(0, part.compared);
-      Expr seen = part.compared.equals(part.column.expr) ? compared : plan.carried(0, part.column.expr);
+      Expr seen =
+          part.compared.equals(part.column.expr) ? compared : plan.carried(0, part.column.expr);
       output.parts.add(new Part(part.column.with(seen), compared, false, part.hash));
     }
     return output;
   }
 
-  private @Nullable Integer inJvm(Part part, @Nullable ArgumentAdapter adapter, ValueEncoding result) {
-    return adapter == null ? null : (Integer) plan.id(Column.adapted(plan, Collections.singletonList(part.column), adapter, result));
+  private @Nullable Integer inJvm(
+      Part part, @Nullable ArgumentAdapter adapter, ValueEncoding result) {
+    return adapter == null
+        ? null
+        : (Integer)
+            plan.id(Column.adapted(plan, Collections.singletonList(part.column), adapter, result));
   }
 
   Object describe() {
     List<Object> described = new ArrayList<>();
     for (Part part : parts) {
       boolean isInTuple = isTuple || part.hash == ArgumentAdapter.HASH_OF_A_BYTEARRAY;
-      ArgumentAdapter serialise = isInTuple ? ArgumentAdapter.SERIALISED_FIELD : ArgumentAdapter.SERIALISED_KEY;
+      ArgumentAdapter serialise =
+          isInTuple ? ArgumentAdapter.SERIALISED_FIELD : ArgumentAdapter.SERIALISED_KEY;
       described.add(
           Json.object(
               "value", plan.id(part.compared),
               "isDescending", part.isDescending,
               "isRow", part.column.encoding() == ValueEncoding.BYTEARRAYS,
               "hash", inJvm(part, part.hash, ValueEncoding.INT),
-              "serialised", inJvm(part, isSerialised && part.hash != null ? serialise : null, ValueEncoding.BYTEARRAY)));
+              "serialised",
+                  inJvm(
+                      part,
+                      isSerialised && part.hash != null ? serialise : null,
+                      ValueEncoding.BYTEARRAY)));
     }
-    return Json.object("parts", described, "isTuple", isTuple, "collation", isSerialised ? "serialised" : "byValue");
+    return Json.object(
+        "parts",
+        described,
+        "isTuple",
+        isTuple,
+        "collation",
+        isSerialised ? "serialised" : "byValue");
   }
 }

@@ -27,7 +27,8 @@ final class Loads {
   static DelimitedStorage storage(Script script, LOLoad op) throws Unsupported, IOException {
     if (!Storages.isOurs(op)) {
       throw new Unsupported("its loader is " + op.getFileSpec().getFuncSpec().getClassName());
-    } else if (op.getFileSpec().getFileName().matches(".*\\.bz2?") && !script.conf.getBoolean("pig.bzip.use.hadoop.inputformat", true)) {
+    } else if (op.getFileSpec().getFileName().matches(".*\\.bz2?")
+        && !script.conf.getBoolean("pig.bzip.use.hadoop.inputformat", true)) {
       throw new Unsupported("pig.bzip.use.hadoop.inputformat is false");
     } else if (op.getLimit() >= 0 && !script.isStrict && script.mayBeFetched()) {
       throw new Unsupported("LIMIT reads only its first rows, for which Pig needs no job");
@@ -36,13 +37,20 @@ final class Loads {
   }
 
   /** {@code load} is the LOAD's number in the plan. */
-  static Relation scan(Context context, LOLoad op, DelimitedStorage storage, int load) throws Unsupported, IOException {
+  static Relation scan(Context context, LOLoad op, DelimitedStorage storage, int load)
+      throws Unsupported, IOException {
     PlanBuilder plan = context.plan;
     String tag = storage.tag();
     int tags = tag == null ? 0 : 1;
     Map<Integer, Expr> cut = new HashMap<>();
     IntFunction<Expr> fields =
-        index -> cut.computeIfAbsent(index, i -> tag != null && i == 0 ? plan.define(Expr.of(Type.BYTEARRAY, tag)) : plan.field(i - tags));
+        index ->
+            cut.computeIfAbsent(
+                index,
+                i ->
+                    tag != null && i == 0
+                        ? plan.define(Expr.of(Type.BYTEARRAY, tag))
+                        : plan.field(i - tags));
 
     LogicalSchema stored = op.getDeterminedSchema();
     LogicalSchema declared = stored != null ? stored : op.getScriptSchema();
@@ -50,15 +58,24 @@ final class Loads {
     if (declared == null) {
       Expr row = plan.define(Expr.of(Type.BYTEARRAY, "fields"));
       if (tag != null) {
-        row = Expr.of(Type.BYTEARRAY, "concatenate", Expr.of(Type.BYTEARRAY, "list", fields.apply(0)), row);
+        row =
+            Expr.of(
+                Type.BYTEARRAY,
+                "concatenate",
+                Expr.of(Type.BYTEARRAY, "list", fields.apply(0)),
+                row);
       }
       columns.add(new Column(plan.define(row), ValueEncoding.BYTEARRAYS));
     } else {
-      boolean[] required = Internals.requiredColumns((org.apache.pig.builtin.PigStorage) op.getLoadFunc());
+      boolean[] required =
+          Internals.requiredColumns((org.apache.pig.builtin.PigStorage) op.getLoadFunc());
       for (int i = 0; i < declared.size(); i++) {
         if (required == null || (i < required.length && required[i])) {
           Expr field = fields.apply(i);
-          columns.add(stored == null ? new Column(field, ValueEncoding.BYTEARRAY) : typed(field, stored.getField(i)).defined(plan));
+          columns.add(
+              stored == null
+                  ? new Column(field, ValueEncoding.BYTEARRAY)
+                  : typed(field, stored.getField(i)).defined(plan));
         }
       }
       if (columns.isEmpty() || columns.size() != op.getSchema().size()) {
@@ -67,17 +84,23 @@ final class Loads {
     }
 
     Integer width = declared == null ? null : (Integer) (declared.size() - tags);
-    int node = plan.scan(load, storage.dialect.describe(context.script.conf), width, stored == null);
+    int node =
+        plan.scan(load, storage.dialect.describe(context.script.conf), width, stored == null);
     Relation relation = new Relation(node, columns, Collections.emptyList());
     relation.fields = declared == null ? fields : null;
     return relation;
   }
 
   /** Under a stored schema it is the loader that converts. */
-  private static Column typed(Expr field, LogicalSchema.LogicalFieldSchema schema) throws IOException {
+  private static Column typed(Expr field, LogicalSchema.LogicalFieldSchema schema)
+      throws IOException {
     ValueEncoding encoding = ValueEncoding.of(schema.type);
     return encoding.isNative()
         ? new Column(field.castTo(encoding.type), encoding)
-        : new Column(field, new ColumnCodec(PigExpressions.cast(DataType.BYTEARRAY, new ResourceSchema.ResourceFieldSchema(schema))));
+        : new Column(
+            field,
+            new ColumnCodec(
+                PigExpressions.cast(
+                    DataType.BYTEARRAY, new ResourceSchema.ResourceFieldSchema(schema))));
   }
 }

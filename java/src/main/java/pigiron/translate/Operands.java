@@ -57,14 +57,18 @@ public final class Operands {
   static PhysicalOperator result(PhysicalPlan expression) {
     PhysicalOperator leaf = expression.getLeaves().get(0);
     // Pig wraps a column in this when a GENERATE has it twice.
-    boolean isCopy = leaf instanceof POUserFunc && ((POUserFunc) leaf).getFunc() instanceof IdentityColumn;
+    boolean isCopy =
+        leaf instanceof POUserFunc && ((POUserFunc) leaf).getFunc() instanceof IdentityColumn;
     return isCopy ? of(leaf).get(0) : leaf;
   }
 
   /** Whether this is {@code GENERATE *} of rows without a schema. */
   static boolean copiesWholeRow(POForEach foreach) {
     PhysicalOperator first = result(foreach.getInputPlans().get(0));
-    return foreach.getInputPlans().size() == 1 && first instanceof POProject && of(first).isEmpty() && ((POProject) first).isStar();
+    return foreach.getInputPlans().size() == 1
+        && first instanceof POProject
+        && of(first).isEmpty()
+        && ((POProject) first).isStar();
   }
 
   /** Adds an operator to a plan that has its new operands. */

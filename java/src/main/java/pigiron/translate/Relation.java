@@ -11,12 +11,18 @@ import pigiron.values.Type;
 
 /** The output of an operator that runs natively: a node for its rows, and its columns. */
 final class Relation {
-  /** The engine recurses through nodes and expressions on the JVM's stack, which it must not overflow. */
+  /**
+   * The engine recurses through nodes and expressions on the JVM's stack, which it must not
+   * overflow.
+   */
   static final int DEEPEST = 160;
 
   final int node;
 
-  /** Without a schema there is one column, which holds the whole row. A GROUP's bag is not among them. */
+  /**
+   * Without a schema there is one column, which holds the whole row. A GROUP's bag is not among
+   * them.
+   */
   final List<Column> columns;
 
   /** How many nodes there are from here down to a LOAD, or to rows from Pig. */
@@ -75,14 +81,18 @@ final class Relation {
       return (index < columns.size() ? this : whole()).columns.get(index);
     }
     Column row = columns.get(0);
-    Expr field = fields != null ? fields.apply(index) : Expr.of(Type.BYTEARRAY, Json.object("item", index), row.expr);
+    Expr field =
+        fields != null
+            ? fields.apply(index)
+            : Expr.of(Type.BYTEARRAY, Json.object("item", index), row.expr);
     Column item = new Column(field, row.encoding().item());
     return row.codec.isSettled() ? item : item.shuffled();
   }
 
   /** What a GROUP was made of. */
   static final class Grouping {
-    static final String BAG_IS_NEEDED = "the script needs its bags whole, not only aggregates or the first rows of each";
+    static final String BAG_IS_NEEDED =
+        "the script needs its bags whole, not only aggregates or the first rows of each";
 
     /** The bag's place among a GROUP's columns. */
     static final int BAG = 1;

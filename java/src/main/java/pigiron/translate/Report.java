@@ -21,8 +21,11 @@ public final class Report {
 
   private Report() {}
 
-  /** An operator without a reason runs natively. {@code strategies} has the joins by their numbers. */
-  public static void publish(Script script, Function<Operator, @Nullable String> reasons, Map<Integer, String> strategies)
+  /**
+   * An operator without a reason runs natively. {@code strategies} has the joins by their numbers.
+   */
+  public static void publish(
+      Script script, Function<Operator, @Nullable String> reasons, Map<Integer, String> strategies)
       throws FrontendException {
     List<String> refused = new ArrayList<>();
     int all = 0;
@@ -34,7 +37,10 @@ public final class Report {
       }
       String reason = reasons.apply(op);
       String strategy = strategies.get(number);
-      String where = reason != null ? "left to Pig: " + reason : strategy == null ? "native" : "native (" + strategy + ")";
+      String where =
+          reason != null
+              ? "left to Pig: " + reason
+              : strategy == null ? "native" : "native (" + strategy + ")";
       String line = kind(script, op) + " " + op.getAlias() + ": " + where;
       LOG.info("pigiron: " + line);
       all++;
@@ -45,7 +51,8 @@ public final class Report {
     }
     if (script.isStrict && (!refused.isEmpty() || ours == 0)) {
       throw new FrontendException(
-          "pigiron.strict is set, but " + (refused.isEmpty() ? "nothing runs natively" : String.join("; ", refused))
+          "pigiron.strict is set, but "
+              + (refused.isEmpty() ? "nothing runs natively" : String.join("; ", refused))
               + ". Change the script, or SET pigiron.strict false to let Pig run that",
           1000);
     }
@@ -58,6 +65,8 @@ public final class Report {
       return script.inputs(op).size() > 1 ? "COGROUP" : "GROUP";
     }
     String name = op.getClass().getSimpleName().substring("LO".length()).toUpperCase(Locale.ROOT);
-    return name.replace("SORT", "ORDER").replace("SPLITOUTPUT", "SPLIT").replace("NATIVE", "MAPREDUCE");
+    return name.replace("SORT", "ORDER")
+        .replace("SPLITOUTPUT", "SPLIT")
+        .replace("NATIVE", "MAPREDUCE");
   }
 }

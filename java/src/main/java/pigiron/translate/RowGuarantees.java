@@ -31,11 +31,13 @@ final class RowGuarantees {
   }
 
   /** Pig's replicated join passes on the rows that it streams without encoding them. */
-  void checkJoinable(LogicalRelationalOperator op, boolean isStreamedByPig) throws FrontendException, Unsupported {
+  void checkJoinable(LogicalRelationalOperator op, boolean isStreamedByPig)
+      throws FrontendException, Unsupported {
     checkWidths(op, false);
     checkBags(op);
     if (isStreamedByPig && !script.isStrict && holds(op.getSchema(), DataType.BAG)) {
-      throw new Unsupported("the bags of " + op.getAlias() + " would cost more to pack than the join saves");
+      throw new Unsupported(
+          "the bags of " + op.getAlias() + " would cost more to pack than the join saves");
     }
   }
 
@@ -45,15 +47,18 @@ final class RowGuarantees {
     checkBags(op);
   }
 
-  private void checkWidths(LogicalRelationalOperator op, boolean distrustsUdfs) throws FrontendException, Unsupported {
+  private void checkWidths(LogicalRelationalOperator op, boolean distrustsUdfs)
+      throws FrontendException, Unsupported {
     if (op.getSchema() != null && mayBeRagged(op, distrustsUdfs)) {
-      throw new Unsupported("FLATTEN may give " + op.getAlias() + " rows of other widths than its schema's");
+      throw new Unsupported(
+          "FLATTEN may give " + op.getAlias() + " rows of other widths than its schema's");
     }
   }
 
   /** Pig can spill a GROUP's bag, but a packed value must fit in memory. */
   private void checkBags(LogicalRelationalOperator op) throws FrontendException, Unsupported {
-    if (holds(op.getSchema(), DataType.BAG) && script.lineage(op).stream().anyMatch(LOCogroup.class::isInstance)) {
+    if (holds(op.getSchema(), DataType.BAG)
+        && script.lineage(op).stream().anyMatch(LOCogroup.class::isInstance)) {
       throw new Unsupported("the bags of " + op.getAlias() + " may be too large to pack");
     }
   }
@@ -67,7 +72,10 @@ final class RowGuarantees {
     boolean hasTrueTypes = hasTrueTypes(op);
     boolean hasTrueBytes = !hasLooseBytes(op);
     for (Operator source : script.lineage(op)) {
-      hasTrueBytes &= source instanceof LOLoad ? Storages.isOurs(source) : Script.calls(source).stream().allMatch(RowGuarantees::isTrusted);
+      hasTrueBytes &=
+          source instanceof LOLoad
+              ? Storages.isOurs(source)
+              : Script.calls(source).stream().allMatch(RowGuarantees::isTrusted);
     }
     List<ValueEncoding> encodings = new ArrayList<>();
     for (LogicalSchema.LogicalFieldSchema field : schema.getFields()) {
@@ -78,7 +86,9 @@ final class RowGuarantees {
   }
 
   private static boolean holds(@Nullable LogicalSchema schema, byte type) {
-    return schema != null && schema.getFields().stream().anyMatch(field -> field.type == type || holds(field.schema, type));
+    return schema != null
+        && schema.getFields().stream()
+            .anyMatch(field -> field.type == type || holds(field.schema, type));
   }
 
   /** Whether the scalars that an operator uses are sure to be of their declared types. */
@@ -103,7 +113,8 @@ final class RowGuarantees {
   /** Pig's own aggregates, and TOKENIZE, give just what their schemas say. */
   private static boolean isTrusted(UserFuncExpression call) {
     EvalFunc<?> function = call.getEvalFunc();
-    return Callbacks.isBuiltIn(function) && (function instanceof Algebraic || function instanceof org.apache.pig.builtin.TOKENIZE);
+    return Callbacks.isBuiltIn(function)
+        && (function instanceof Algebraic || function instanceof org.apache.pig.builtin.TOKENIZE);
   }
 
   /** Whether a bytearray may be any object: after a union of unlike inputs, or from a map. */
@@ -139,22 +150,35 @@ final class RowGuarantees {
    * Whether rows may have more or fewer fields than the schema says, as a flattened STRSPLIT does.
    */
   private boolean mayBeRagged(Operator op, boolean distrustsUdfs) throws FrontendException {
-    Predicate<Operator> keepsWidths = next -> !(next instanceof LOForEach || next instanceof LOLoad || next instanceof LOCogroup);
-    for (Operator source : keepsWidths.test(op) ? Script.reachable(op, script::inputs, keepsWidths) : Collections.singleton(op)) {
-      if (source instanceof LOForEach && flattensUnknownWidth((LOForEach) source, distrustsUdfs && !hasTrueTypes(source))) {
+    Predicate<Operator> keepsWidths =
+        next -> !(next instanceof LOForEach || next instanceof LOLoad || next instanceof LOCogroup);
+    for (Operator source :
+        keepsWidths.test(op)
+            ? Script.reachable(op, script::inputs, keepsWidths)
+            : Collections.singleton(op)) {
+      if (source instanceof LOForEach
+          && flattensUnknownWidth((LOForEach) source, distrustsUdfs && !hasTrueTypes(source))) {
         return true;
       }
     }
     return false;
   }
 
-  private static boolean flattensUnknownWidth(LOForEach op, boolean distrustsSchemas) throws FrontendException {
+  private static boolean flattensUnknownWidth(LOForEach op, boolean distrustsSchemas)
+      throws FrontendException {
     LOGenerate generate = (LOGenerate) op.getInnerPlan().getSinks().get(0);
     for (int i = 0; i < generate.getOutputPlans().size(); i++) {
-      LogicalSchema.LogicalFieldSchema output = ((LogicalExpression) generate.getOutputPlans().get(i).getSources().get(0)).getFieldSchema();
+      LogicalSchema.LogicalFieldSchema output =
+          ((LogicalExpression) generate.getOutputPlans().get(i).getSources().get(0))
+              .getFieldSchema();
       boolean isKey = output != null && "group".equals(output.alias);
       // Pig 0.17 flattens a null tuple into a single null.
-      if (generate.getFlattenFlags()[i] && !isKey && (output == null || output.schema == null || output.type == DataType.TUPLE || distrustsSchemas)) {
+      if (generate.getFlattenFlags()[i]
+          && !isKey
+          && (output == null
+              || output.schema == null
+              || output.type == DataType.TUPLE
+              || distrustsSchemas)) {
         return true;
       }
     }

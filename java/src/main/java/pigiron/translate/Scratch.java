@@ -38,7 +38,8 @@ final class Scratch extends LogToPhyTranslationVisitor {
   }
 
   /** One expression of an operator, such as a part of its key. */
-  PhysicalPlan of(LogicalRelationalOperator op, LogicalExpressionPlan expression) throws FrontendException {
+  PhysicalPlan of(LogicalRelationalOperator op, LogicalExpressionPlan expression)
+      throws FrontendException {
     prepare(op);
     PhysicalPlan translated = new PhysicalPlan();
     PlanWalker walker = new ReverseDependencyOrderWalkerWOSeenChk(expression);
@@ -60,7 +61,9 @@ final class Scratch extends LogToPhyTranslationVisitor {
     logToPhyMap.forEach(
         (logical, physical) -> {
           if (logical instanceof ScalarExpression) {
-            scalars.put(((POUserFunc) physical).getSignature(), ((ScalarExpression) logical).getImplicitReferencedOperator());
+            scalars.put(
+                ((POUserFunc) physical).getSignature(),
+                ((ScalarExpression) logical).getImplicitReferencedOperator());
           }
         });
   }

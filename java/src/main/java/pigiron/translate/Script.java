@@ -121,19 +121,29 @@ public final class Script {
   /** Whether Pig may run the script in the client, as it does a DUMP of a few rows. */
   boolean mayBeFetched() {
     return conf.getBoolean(PigConfiguration.PIG_OPT_FETCH, true)
-        && operators.stream().noneMatch(op -> mayShuffle(op) || (op instanceof LOStore && !isTemporary((LOStore) op)));
+        && operators.stream()
+            .noneMatch(
+                op -> mayShuffle(op) || (op instanceof LOStore && !isTemporary((LOStore) op)));
   }
 
   static boolean isMerge(LOJoin op) {
-    return op.getJoinType() == LOJoin.JOINTYPE.MERGE || op.getJoinType() == LOJoin.JOINTYPE.MERGESPARSE;
+    return op.getJoinType() == LOJoin.JOINTYPE.MERGE
+        || op.getJoinType() == LOJoin.JOINTYPE.MERGESPARSE;
   }
 
   /** Whether an operator brings rows together from many tasks. */
   static boolean mayShuffle(Operator op) {
-    return op instanceof LOJoin || op instanceof LOCogroup || op instanceof LODistinct || op instanceof LOSort || op instanceof LORank;
+    return op instanceof LOJoin
+        || op instanceof LOCogroup
+        || op instanceof LODistinct
+        || op instanceof LOSort
+        || op instanceof LORank;
   }
 
-  /** Whether the script or its consumer can see which task gave each row of an operator, and in what order. */
+  /**
+   * Whether the script or its consumer can see which task gave each row of an operator, and in what
+   * order.
+   */
   boolean showsLayout(Operator op) {
     boolean isFree = Settings.isLayoutFree(conf);
     return flowsInto(op, next -> next instanceof LOStream || (!isFree && seesLayout(next)));
@@ -152,7 +162,8 @@ public final class Script {
   }
 
   /** The neighbours of {@code op}, and those of each neighbour that is to be passed through. */
-  static Set<Operator> reachable(Operator op, Function<Operator, List<Operator>> neighbours, Predicate<Operator> passes) {
+  static Set<Operator> reachable(
+      Operator op, Function<Operator, List<Operator>> neighbours, Predicate<Operator> passes) {
     Set<Operator> found = new LinkedHashSet<>();
     Deque<Operator> waiting = new ArrayDeque<>(neighbours.apply(op));
     while (!waiting.isEmpty()) {

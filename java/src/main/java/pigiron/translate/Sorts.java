@@ -23,30 +23,37 @@ import pigiron.values.ValueEncoding;
 final class Sorts {
   private Sorts() {}
 
-  static Relation order(Context context, LOSort op, Relation input) throws Unsupported, IOException {
+  static Relation order(Context context, LOSort op, Relation input)
+      throws Unsupported, IOException {
     if (op.getUserFunc() != null) {
       throw new Unsupported("it has a comparator of its own");
     }
     PlanBuilder plan = context.plan;
     Object members =
         Json.object(
-            "order", key(context, op, input, op.getSortColPlans(), op.getAscendingCols()).describe(),
-            "limit", op.getLimit() < 0 ? null : (Object) plan.id(Expr.integer(Type.LONG, op.getLimit())),
+            "order",
+                key(context, op, input, op.getSortColPlans(), op.getAscendingCols()).describe(),
+            "limit",
+                op.getLimit() < 0 ? null : (Object) plan.id(Expr.integer(Type.LONG, op.getLimit())),
             "columns", Column.boundary(plan, input.columns),
             "layout", context.layout(op));
     return input.shuffled(plan.node("sort", members, input.node));
   }
 
-  static Relation limit(Context context, LOLimit op, Relation input) throws Unsupported, IOException {
+  static Relation limit(Context context, LOLimit op, Relation input)
+      throws Unsupported, IOException {
     PlanBuilder plan = context.plan;
-    PhysicalPlan expression = op.getLimitPlan() == null ? null : context.scratch.of(op, op.getLimitPlan());
+    PhysicalPlan expression =
+        op.getLimitPlan() == null ? null : context.scratch.of(op, op.getLimitPlan());
     Expr rows = rowCount(context.expressions(op, input), op.getLimit(), expression);
-    Object members = Json.object("rows", plan.id(rows), "columns", Column.boundary(plan, input.columns));
+    Object members =
+        Json.object("rows", plan.id(rows), "columns", Column.boundary(plan, input.columns));
     return input.shuffled(plan.node("limit", members, input.node));
   }
 
   /** A LIMIT's number: a constant, or if that is negative an expression of scalars. */
-  static Expr rowCount(Expressions expressions, long constant, @Nullable PhysicalPlan expression) throws Unsupported, IOException {
+  static Expr rowCount(Expressions expressions, long constant, @Nullable PhysicalPlan expression)
+      throws Unsupported, IOException {
     if (expression == null) {
       return Expr.integer(Type.LONG, constant);
     } else if (expression.getRoots().stream().anyMatch(Expressions::isColumn)) {
@@ -64,22 +71,52 @@ final class Sorts {
       throw new Unsupported("its input has no schema");
     }
     PlanBuilder plan = context.plan;
-    Key key = key(context, op, input, op.isRowNumber() ? Collections.emptyList() : op.getRankColPlans(), op.getAscendingCol());
+    Key key =
+        key(
+            context,
+            op,
+            input,
+            op.isRowNumber() ? Collections.emptyList() : op.getRankColPlans(),
+            op.getAscendingCol());
     Object columns = Column.boundary(plan, input.columns);
     int node = input.node;
     if (!op.isRowNumber()) {
-      Object members = Json.object("order", key.describe(), "columns", columns, "layout", context.layout(op), "keepsTiesTogether", true);
+      Object members =
+          Json.object(
+              "order",
+              key.describe(),
+              "columns",
+              columns,
+              "layout",
+              context.layout(op),
+              "keepsTiesTogether",
+              true);
       node = plan.node("sort", members, node);
     }
     Expr rank = plan.given(Type.LONG);
     Object members =
-        Json.object("key", key.describe(), "isDense", op.isDenseRank(), "output", plan.id(rank), "columns", columns, "layout", context.layout(op));
+        Json.object(
+            "key",
+            key.describe(),
+            "isDense",
+            op.isDenseRank(),
+            "output",
+            plan.id(rank),
+            "columns",
+            columns,
+            "layout",
+            context.layout(op));
     List<Column> ranked = Column.map(input.columns, Column::shuffled);
     ranked.add(0, new Column(rank, ValueEncoding.LONG));
     return input.then(plan.node("rank", members, node), ranked);
   }
 
-  private static Key key(Context context, LogicalRelationalOperator op, Relation input, List<LogicalExpressionPlan> parts, List<Boolean> ascends)
+  private static Key key(
+      Context context,
+      LogicalRelationalOperator op,
+      Relation input,
+      List<LogicalExpressionPlan> parts,
+      List<Boolean> ascends)
       throws Unsupported, IOException {
     List<PhysicalPlan> expressions = new ArrayList<>();
     for (LogicalExpressionPlan part : parts) {
@@ -90,12 +127,20 @@ final class Sorts {
     return key;
   }
 
-  static void addParts(Key key, Expressions expressions, List<PhysicalPlan> parts, List<Boolean> ascends) throws Unsupported, IOException {
+  static void addParts(
+      Key key, Expressions expressions, List<PhysicalPlan> parts, List<Boolean> ascends)
+      throws Unsupported, IOException {
     for (int i = 0; i < parts.size(); i++) {
       PhysicalOperator result = Operands.result(parts.get(i));
-      boolean isWholeRow = Expressions.isColumn(result) && ((POProject) result).isStar() && !expressions.input.hasSchema();
+      boolean isWholeRow =
+          Expressions.isColumn(result)
+              && ((POProject) result).isStar()
+              && !expressions.input.hasSchema();
       byte declared = result.getResultType();
-      key.add(isWholeRow ? expressions.input.columns.get(0) : expressions.translate(parts.get(i)), declared, !ascends.get(i));
+      key.add(
+          isWholeRow ? expressions.input.columns.get(0) : expressions.translate(parts.get(i)),
+          declared,
+          !ascends.get(i));
     }
   }
 }

@@ -18,7 +18,6 @@ public final class Storages {
 
   private static final Class<?> STOCK = org.apache.pig.builtin.PigStorage.class;
 
-
   private Storages() {}
 
   public static boolean isOurs(Operator op) throws FrontendException {

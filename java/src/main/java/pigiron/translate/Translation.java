@@ -69,7 +69,8 @@ public final class Translation {
   /** What the native planner needs to know beside the plan. */
   public String describeContext(Script script, Inputs inputs) throws FrontendException {
     // Listing a large input takes time, so it is done only where there is something to decide.
-    boolean looks = script.operators.stream().anyMatch(op -> Script.mayShuffle(op) && !reasons.containsKey(op));
+    boolean looks =
+        script.operators.stream().anyMatch(op -> Script.mayShuffle(op) && !reasons.containsKey(op));
     List<Object> described = new ArrayList<>();
     for (int load = 0; load < loads.size(); load++) {
       described.add(inputs.describe(loads.get(load), dialects.get(load), looks));
@@ -80,10 +81,22 @@ public final class Translation {
             "isTez", Settings.isTez(conf),
             "memory", Settings.memoryExpected(conf, script.isLocal()),
             "largestBroadcast", Settings.largestBroadcast(conf),
-            "bytesPerReducer", Math.max(1, conf.getLong(PigReducerEstimator.BYTES_PER_REDUCER_PARAM, PigReducerEstimator.DEFAULT_BYTES_PER_REDUCER)),
-            "mostReducers", Math.max(1, conf.getInt(PigReducerEstimator.MAX_REDUCER_COUNT_PARAM, PigReducerEstimator.DEFAULT_MAX_REDUCER_COUNT_PARAM)),
+            "bytesPerReducer",
+                Math.max(
+                    1,
+                    conf.getLong(
+                        PigReducerEstimator.BYTES_PER_REDUCER_PARAM,
+                        PigReducerEstimator.DEFAULT_BYTES_PER_REDUCER)),
+            "mostReducers",
+                Math.max(
+                    1,
+                    conf.getInt(
+                        PigReducerEstimator.MAX_REDUCER_COUNT_PARAM,
+                        PigReducerEstimator.DEFAULT_MAX_REDUCER_COUNT_PARAM)),
             "hasEstimator", conf.get(PigConfiguration.PIG_EXEC_REDUCER_ESTIMATOR) != null,
-            "hasParallel", script.pig.defaultParallel > 1 || script.operators.stream().anyMatch(op -> op.getRequestedParallelism() > 1),
+            "hasParallel",
+                script.pig.defaultParallel > 1
+                    || script.operators.stream().anyMatch(op -> op.getRequestedParallelism() > 1),
             "skewShare", conf.getDouble("pig.skewedjoin.reduce.memusage", 0.3),
             "loads", described));
   }

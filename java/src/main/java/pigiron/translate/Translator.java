@@ -33,8 +33,9 @@ import pigiron.storage.DelimitedStorage;
 import pigiron.values.ValueEncoding;
 
 /**
- * Translates a logical plan, one operator after another. An operator that has no native form is left
- * to Pig, and gets its native inputs as tuples. A shuffling operator can take Pig's tuples back in.
+ * Translates a logical plan, one operator after another. An operator that has no native form is
+ * left to Pig, and gets its native inputs as tuples. A shuffling operator can take Pig's tuples
+ * back in.
  */
 public final class Translator {
   private final Script script;
@@ -46,7 +47,8 @@ public final class Translator {
   /** The GROUPs whose bags turned out to be needed whole, and why. */
   private final IdentityHashMap<Operator, String> refusedGroups;
 
-  private Translator(Script script, Inputs inputs, IdentityHashMap<Operator, String> refusedGroups) throws FrontendException {
+  private Translator(Script script, Inputs inputs, IdentityHashMap<Operator, String> refusedGroups)
+      throws FrontendException {
     this.script = script;
     this.inputs = inputs;
     this.refusedGroups = refusedGroups;
@@ -54,8 +56,11 @@ public final class Translator {
     translation = new Translation(context);
   }
 
-  /** Whether a GROUP runs natively depends on what follows it, so this starts again if one cannot. */
-  public static Translation translate(Script script, Inputs inputs) throws IOException, Unsupported {
+  /**
+   * Whether a GROUP runs natively depends on what follows it, so this starts again if one cannot.
+   */
+  public static Translation translate(Script script, Inputs inputs)
+      throws IOException, Unsupported {
     script.checkRewritable();
     IdentityHashMap<Operator, String> refusedGroups = new IdentityHashMap<>();
     while (true) {
@@ -87,17 +92,32 @@ public final class Translator {
 
   private void leaveToPig(Operator op, String reason) throws Unsupported {
     if (op instanceof LOJoin && Script.isMerge((LOJoin) op)) {
-      throw new Unsupported("the merge join " + ((LOJoin) op).getAlias() + " needs Pig's own loading, because " + reason);
+      throw new Unsupported(
+          "the merge join "
+              + ((LOJoin) op).getAlias()
+              + " needs Pig's own loading, because "
+              + reason);
     }
     translation.reasons.put(op, reason);
     for (Operator input : script.inputs(op)) {
       Relation relation = relations.get(input);
       if (relation != null && relation.grouping != null) {
-        refusedGroups.putIfAbsent(relation.grouping.op, op instanceof LOForEach || op instanceof LOFilter ? reason : Relation.Grouping.BAG_IS_NEEDED);
+        refusedGroups.putIfAbsent(
+            relation.grouping.op,
+            op instanceof LOForEach || op instanceof LOFilter
+                ? reason
+                : Relation.Grouping.BAG_IS_NEEDED);
       } else if (relation != null) {
-        boolean isLimited = op instanceof LOLimit || (!Script.mayShuffle(op) && script.flowsInto(op, next -> next instanceof LOLimit));
+        boolean isLimited =
+            op instanceof LOLimit
+                || (!Script.mayShuffle(op)
+                    && script.flowsInto(op, next -> next instanceof LOLimit));
         context.plan.toPig(relation.node, Column.exprs(relation.columns), isLimited);
-        translation.outputs.add(new Translation.Output(op, input, new OutputDecoder(OutputDecoder.Kind.ROWS, Column.codecs(relation.columns))));
+        translation.outputs.add(
+            new Translation.Output(
+                op,
+                input,
+                new OutputDecoder(OutputDecoder.Kind.ROWS, Column.codecs(relation.columns))));
       }
     }
   }
@@ -109,9 +129,16 @@ public final class Translator {
     DelimitedStorage storage = Storages.instantiate(op.getOutputSpec().getFuncSpec());
     Relation relation = relations.get(script.input(op));
     if (relation != null) {
-      List<Expr> values = relation.whole().columns.stream().map(column -> column.storable(context.plan)).collect(Collectors.toList());
+      List<Expr> values =
+          relation.whole().columns.stream()
+              .map(column -> column.storable(context.plan))
+              .collect(Collectors.toList());
       context.plan.toText(relation.node, values, !relation.hasSchema(), storage.dialect);
-      translation.outputs.add(new Translation.Output(op, script.input(op), new OutputDecoder(OutputDecoder.Kind.TEXT, Collections.emptyList())));
+      translation.outputs.add(
+          new Translation.Output(
+              op,
+              script.input(op),
+              new OutputDecoder(OutputDecoder.Kind.TEXT, Collections.emptyList())));
     } else if (storage.isStock() && !script.isStrict) {
       throw new Unsupported("its rows come from Pig, which stores them as fast");
     }
@@ -121,12 +148,14 @@ public final class Translator {
     if (op instanceof LOLoad) {
       return load((LOLoad) op);
     } else if (op instanceof LOFilter || op instanceof LOSplitOutput) {
-      return Steps.filter(context.expressions(op, nativeInput(op)), (POFilter) context.scratch.of(op));
+      return Steps.filter(
+          context.expressions(op, nativeInput(op)), (POFilter) context.scratch.of(op));
     } else if (op instanceof LOForEach) {
       return foreach(op, nativeInput(op));
     } else if (op instanceof LOSplit) {
       Relation input = nativeInput(op);
-      return input.then(context.plan.node("split", Column.boundary(context.plan, input.columns), input.node));
+      return input.then(
+          context.plan.node("split", Column.boundary(context.plan, input.columns), input.node));
     } else if (op instanceof LOUnion) {
       return union(op);
     } else if (op instanceof LOJoin) {
@@ -158,12 +187,21 @@ public final class Translator {
     Expressions expressions = context.expressions(op, input);
     POForEach foreach = (POForEach) context.scratch.of(op);
     Relation.Grouping grouping = input.grouping;
-    if (grouping != null && grouping.op.equals(script.input(op)) && GroupRows.flattenedItem(foreach) >= 0) {
+    if (grouping != null && NestedBag.passesRowsOn(foreach)) {
       checkWidths(script.input(grouping.op));
+    }
+    if (grouping != null
+        && grouping.op.equals(script.input(op))
+        && GroupRows.flattenedItem(foreach) >= 0) {
       return GroupRows.translate(context, grouping, expressions, foreach);
     }
     boolean feedsShuffle =
-        script.flowsInto(op, next -> Script.mayShuffle(next) && !refusedGroups.containsKey(next) && (next instanceof LOJoin || script.inputs(next).size() == 1));
+        script.flowsInto(
+            op,
+            next ->
+                Script.mayShuffle(next)
+                    && !refusedGroups.containsKey(next)
+                    && (next instanceof LOJoin || script.inputs(next).size() == 1));
     return Steps.foreach(expressions, foreach, grouping != null || feedsShuffle);
   }
 
@@ -179,10 +217,19 @@ public final class Translator {
     List<Column> columns = new ArrayList<>();
     for (Column first : branches.get(0).columns) {
       int index = columns.size();
-      List<Integer> values = branches.stream().map(branch -> plan.id(branch.columns.get(index).expr)).collect(Collectors.toList());
+      List<Integer> values =
+          branches.stream()
+              .map(branch -> plan.id(branch.columns.get(index).expr))
+              .collect(Collectors.toList());
       columns.add(first.with(plan.define(Expr.of(first.expr.type, Json.object("merged", values)))));
     }
-    return new Relation(plan.node("union", Json.object(), branches.stream().map(branch -> branch.node).toArray(Integer[]::new)), columns, branches);
+    return new Relation(
+        plan.node(
+            "union",
+            Json.object(),
+            branches.stream().map(branch -> branch.node).toArray(Integer[]::new)),
+        columns,
+        branches);
   }
 
   private Relation join(LOJoin op) throws Unsupported, IOException {
@@ -190,7 +237,10 @@ public final class Translator {
     List<Relation> sides = new ArrayList<>();
     for (Operator input : script.inputs(op)) {
       if (!relations.containsKey(input)) {
-        new RowGuarantees(script).checkJoinable((LogicalRelationalOperator) input, op.getJoinType() == LOJoin.JOINTYPE.REPLICATED && sides.isEmpty());
+        new RowGuarantees(script)
+            .checkJoinable(
+                (LogicalRelationalOperator) input,
+                op.getJoinType() == LOJoin.JOINTYPE.REPLICATED && sides.isEmpty());
       }
       sides.add(anyRows(input, true));
     }
@@ -235,12 +285,31 @@ public final class Translator {
       return relation(op).whole();
     }
     PlanBuilder plan = context.plan;
-    List<ValueEncoding> encodings = new RowGuarantees(script).encodings((LogicalRelationalOperator) op);
-    List<Column> columns = encodings.stream().map(encoding -> new Column(plan.given(encoding.type), encoding)).collect(Collectors.toList());
+    List<ValueEncoding> encodings =
+        new RowGuarantees(script).encodings((LogicalRelationalOperator) op);
+    List<Column> columns =
+        encodings.stream()
+            .map(encoding -> new Column(plan.given(encoding.type), encoding))
+            .collect(Collectors.toList());
     translation.packings.put(op, new Translation.Packing(encodings, checksWidth));
-    boolean mayFollowShuffle = script.lineage(op).stream().anyMatch(source -> Script.mayShuffle(source) || source instanceof LOLimit || source instanceof LOCross);
+    boolean mayFollowShuffle =
+        script.lineage(op).stream()
+            .anyMatch(
+                source ->
+                    Script.mayShuffle(source)
+                        || source instanceof LOLimit
+                        || source instanceof LOCross);
     int consumer = plan.setOrigin(script.operators.indexOf(op));
-    int node = plan.node("fromPig", Json.object("values", plan.ids(Column.exprs(columns)), "size", inputs.size(op), "mayFollowShuffle", mayFollowShuffle));
+    int node =
+        plan.node(
+            "fromPig",
+            Json.object(
+                "values",
+                plan.ids(Column.exprs(columns)),
+                "size",
+                inputs.size(op),
+                "mayFollowShuffle",
+                mayFollowShuffle));
     plan.setOrigin(consumer);
     return new Relation(node, columns, Collections.emptyList());
   }

@@ -66,7 +66,9 @@ public abstract class JoinFunction extends EvalFunc<DataBag> implements MayRetur
     try {
       Configuration conf = conf();
       Path directory = FileSystem.get(conf).getWorkingDirectory();
-      Load load = withItsFiles(new Load(LoadFunc.getAbsolutePath(defined.file, directory), defined.dialect), conf);
+      Load load =
+          withItsFiles(
+              new Load(LoadFunc.getAbsolutePath(defined.file, directory), defined.dialect), conf);
       // A sorted file is large, and each task reads little of it.
       if (!isMerge) {
         load.cache(conf);
@@ -78,8 +80,7 @@ public abstract class JoinFunction extends EvalFunc<DataBag> implements MayRetur
     }
   }
 
-  private static Load withItsFiles(Load load, Configuration conf)
-      throws IOException {
+  private static Load withItsFiles(Load load, Configuration conf) throws IOException {
     try {
       return load.fix(conf);
     } catch (IOException e) {
@@ -108,8 +109,7 @@ public abstract class JoinFunction extends EvalFunc<DataBag> implements MayRetur
       throw new IOException("its file was not announced. Call it from a Pig script");
     }
     Configuration conf = conf();
-    LookupPlan plan =
-        new LookupPlan(isMerge, defined, defined.given(getInputSchema()), load, conf);
+    LookupPlan plan = new LookupPlan(isMerge, defined, defined.given(getInputSchema()), load, conf);
     Lookup opened = new Lookup(plan, conf);
     lookup = opened;
     if (verifies()) {

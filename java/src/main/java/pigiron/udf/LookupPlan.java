@@ -25,7 +25,9 @@ final class LookupPlan {
   final ColumnCodec[] codecs;
   final StageSpec spec;
 
-  LookupPlan(boolean isMerge, Definition defined, List<ValueEncoding> given, Load load, Configuration conf) throws IOException {
+  LookupPlan(
+      boolean isMerge, Definition defined, List<ValueEncoding> given, Load load, Configuration conf)
+      throws IOException {
     this.given = given;
     PlanBuilder plan = new PlanBuilder();
     codecs = new ColumnCodec[defined.schema.size()];
@@ -35,7 +37,8 @@ final class LookupPlan {
       codecs[fields.size()] =
           encoding.isNative()
               ? new ColumnCodec(encoding)
-              : new ColumnCodec(PigExpressions.cast(DataType.BYTEARRAY, new ResourceFieldSchema(field)));
+              : new ColumnCodec(
+                  PigExpressions.cast(DataType.BYTEARRAY, new ResourceFieldSchema(field)));
       fields.add(plan.define(plan.field(fields.size()).castTo(encoding.type)));
     }
     List<Expr> arguments = new ArrayList<>();
@@ -47,20 +50,39 @@ final class LookupPlan {
       sought.add(Json.object("value", plan.id(arguments.get(part).castTo(common))));
       key.add(Json.object("value", plan.id(fields.get(defined.key.get(part)).castTo(common))));
     }
-    Object calls = Json.object("key", Json.object("parts", sought, "isTuple", key.size() > 1), "isPreserved", defined.isLeft);
+    Object calls =
+        Json.object(
+            "key",
+            Json.object("parts", sought, "isTuple", key.size() > 1),
+            "isPreserved",
+            defined.isLeft);
     Object file =
         Json.object(
-            "alias", defined.file,
-            "key", Json.object("parts", key, "isTuple", key.size() > 1),
-            "position", isMerge ? (Object) plan.id(Expr.of(Type.LONG, "position")) : null);
+            "alias",
+            defined.file,
+            "key",
+            Json.object("parts", key, "isTuple", key.size() > 1),
+            "position",
+            isMerge ? (Object) plan.id(Expr.of(Type.LONG, "position")) : null);
     String how = isMerge ? "merge" : "replicated";
     int join =
         plan.node(
             "join",
-            Json.object("alias", defined.file, "asked", how, "strategy", how, "sides", Arrays.asList(calls, file)),
+            Json.object(
+                "alias",
+                defined.file,
+                "asked",
+                how,
+                "strategy",
+                how,
+                "sides",
+                Arrays.asList(calls, file)),
             plan.fromPig(arguments),
             plan.scan(0, load.dialect.describe(conf), fields.size(), true));
-    plan.toPig(join, fields.stream().map(field -> plan.carried(1, field)).collect(Collectors.toList()), false);
+    plan.toPig(
+        join,
+        fields.stream().map(field -> plan.carried(1, field)).collect(Collectors.toList()),
+        false);
     spec = new StageSpec(plan.write());
     spec.loads.put(0, load);
   }

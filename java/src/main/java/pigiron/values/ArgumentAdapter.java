@@ -67,7 +67,8 @@ public enum ArgumentAdapter {
   private DataByteArray serialised(Object value) throws IOException {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     if (this == SERIALISED_KEY) {
-      HDataType.getWritableComparableTypes(value, DataType.findType(value)).write(new DataOutputStream(bytes));
+      HDataType.getWritableComparableTypes(value, DataType.findType(value))
+          .write(new DataOutputStream(bytes));
     } else {
       InterSedesFactory.getInterSedesInstance().writeDatum(new DataOutputStream(bytes), value);
     }
@@ -88,8 +89,11 @@ public enum ArgumentAdapter {
         return null;
       }
       throw new IOException(
-          "SUM, MIN or MAX of a column without a type met '" + text + "', which is no number. Cast the column"
-              + " to double, which turns such text into null", e);
+          "SUM, MIN or MAX of a column without a type met '"
+              + text
+              + "', which is no number. Cast the column"
+              + " to double, which turns such text into null",
+          e);
     }
   }
 }

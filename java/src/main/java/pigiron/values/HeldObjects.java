@@ -5,9 +5,9 @@ import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Values that Pig cannot serialise, such as a list that a JSON parser put into a map. Pig passes those
- * from one expression to the next as they are. Here they stay in the JVM, and the engine carries a
- * ticket. Only the latest are kept, which are many more than a stage has in flight.
+ * Values that Pig cannot serialise, such as a list that a JSON parser put into a map. Pig passes
+ * those from one expression to the next as they are. Here they stay in the JVM, and the engine
+ * carries a ticket. Only the latest are kept, which are many more than a stage has in flight.
  */
 final class HeldObjects {
   private static final int MOST_HELD = 1 << 15;

@@ -22,7 +22,8 @@ public final class PigExpressions {
   private PigExpressions() {}
 
   /** The cast of a tuple's one field. Bytes are converted as PigStorage's are. */
-  public static PhysicalPlan cast(byte from, ResourceSchema.ResourceFieldSchema to) throws IOException {
+  public static PhysicalPlan cast(byte from, ResourceSchema.ResourceFieldSchema to)
+      throws IOException {
     POCast cast = new POCast(new OperatorKey("cast", 1));
     cast.setResultType(to.getType());
     cast.setFieldSchema(to);
@@ -43,14 +44,20 @@ public final class PigExpressions {
       result = leaf.getNext(leaf.getResultType());
     } catch (Error e) {
       // Pig names the function only when it throws an exception.
-      String functions = PlanHelper.getPhysicalOperators(plan, POUserFunc.class).stream()
+      String functions =
+          PlanHelper.getPhysicalOperators(plan, POUserFunc.class).stream()
               .map(call -> call.getFuncSpec().getClassName())
               .collect(Collectors.joining(" or "));
       throw new IOException((functions.isEmpty() ? leaf.name() : functions) + " threw " + e, e);
     }
     if (result.returnStatus == POStatus.STATUS_ERR) {
       throw new ExecException(
-          "Pig could not compute " + leaf.name() + " for " + arguments + ": " + result.result
+          "Pig could not compute "
+              + leaf.name()
+              + " for "
+              + arguments
+              + ": "
+              + result.result
               + ". Mend the value, or filter such rows out first");
     }
     return result.result;

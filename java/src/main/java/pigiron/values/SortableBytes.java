@@ -23,8 +23,8 @@ import org.joda.time.DateTime;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Any of Pig's values as bytes that are equal, and sort, as Pig compares the values. A value's bytes
- * never begin with another's. This is how a value without a native form becomes a key.
+ * Any of Pig's values as bytes that are equal, and sort, as Pig compares the values. A value's
+ * bytes never begin with another's. This is how a value without a native form becomes a key.
  */
 final class SortableBytes {
   private SortableBytes() {}
@@ -58,7 +58,10 @@ final class SortableBytes {
       writeSorted((DataBag) value, out);
     } else if (value instanceof Map) {
       List<Tuple> entries = new ArrayList<>();
-      ((Map<?, ?>) value).forEach((key, own) -> entries.add(TupleFactory.getInstance().newTuple(Arrays.asList(key, own))));
+      ((Map<?, ?>) value)
+          .forEach(
+              (key, own) ->
+                  entries.add(TupleFactory.getInstance().newTuple(Arrays.asList(key, own))));
       writeSorted(entries, out);
     } else if (value != null) {
       InterSedesFactory.getInterSedesInstance().writeDatum(out, value);

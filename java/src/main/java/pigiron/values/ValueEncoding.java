@@ -24,7 +24,9 @@ public enum ValueEncoding {
   OPAQUE(Type.BYTEARRAY, DataType.UNKNOWN),
   /** A value of any class as STORE writes it, which does not read back. */
   PRINTED(Type.BYTEARRAY, DataType.UNKNOWN),
-  /** A value of any class as a key that sorts, and is equal, as the value is. It does not read back. */
+  /**
+   * A value of any class as a key that sorts, and is equal, as the value is. It does not read back.
+   */
   SORTABLE(Type.BYTEARRAY, DataType.UNKNOWN),
   /** The same, but equal only to a value that also prints the same, as in Pig's replicated join. */
   SORTABLE_AS_PRINTED(Type.BYTEARRAY, DataType.UNKNOWN),

@@ -36,8 +36,8 @@ import pigiron.translate.Operands;
 import pigiron.translate.Script;
 
 /**
- * The edges between stages. Each is made of Pig's own operators, carrying blocks in place of rows, so
- * Pig orders the jobs and Hadoop moves the data on either engine.
+ * The edges between stages. Each is made of Pig's own operators, carrying blocks in place of rows,
+ * so Pig orders the jobs and Hadoop moves the data on either engine.
  */
 final class Edges {
   private final Script script;
@@ -49,28 +49,44 @@ final class Edges {
   }
 
   /** The splits of a LOAD, which waits for {@code writer} if the script stores its files. */
-  PhysicalOperator load(LOLoad op, Dialect dialect, boolean isMerged, @Nullable PhysicalOperator writer) throws PlanException {
-    POLoad load = new POLoad(Operands.newKey(), -1, new FileSpec(op.getFileSpec().getFileName(), SplitLoader.spec(dialect, isMerged)));
+  PhysicalOperator load(
+      LOLoad op, Dialect dialect, boolean isMerged, @Nullable PhysicalOperator writer)
+      throws PlanException {
+    POLoad load =
+        new POLoad(
+            Operands.newKey(),
+            -1,
+            new FileSpec(op.getFileSpec().getFileName(), SplitLoader.spec(dialect, isMerged)));
     load.setPc(script.pig);
     load.setResultType(DataType.BAG);
     load.setSignature(op.getSignature());
     return writer == null ? add(load, op) : add(load, op, writer);
   }
 
-  PhysicalOperator split(PhysicalOperator sender, LogicalRelationalOperator origin) throws IOException {
+  PhysicalOperator split(PhysicalOperator sender, LogicalRelationalOperator origin)
+      throws IOException {
     POSplit split = new POSplit(Operands.newKey());
-    split.setSplitStore(new FileSpec(FileLocalizer.getTemporaryPath(script.pig).toString(), new FuncSpec(Utils.getTmpFileCompressorName(script.pig))));
+    split.setSplitStore(
+        new FileSpec(
+            FileLocalizer.getTemporaryPath(script.pig).toString(),
+            new FuncSpec(Utils.getTmpFileCompressorName(script.pig))));
     return add(split, origin, sender);
   }
 
-  PhysicalOperator union(List<PhysicalOperator> senders, LogicalRelationalOperator origin) throws PlanException {
+  PhysicalOperator union(List<PhysicalOperator> senders, LogicalRelationalOperator origin)
+      throws PlanException {
     POUnion union = new POUnion(Operands.newKey());
     union.setResultType(DataType.BAG);
     return add(union, origin, senders.toArray(new PhysicalOperator[0]));
   }
 
   /** A COGROUP of blocks. If {@code reducers} is negative, Pig counts them. */
-  PhysicalOperator shuffle(List<PhysicalOperator> senders, int reducers, boolean isExclusive, LogicalRelationalOperator origin) throws IOException {
+  PhysicalOperator shuffle(
+      List<PhysicalOperator> senders,
+      int reducers,
+      boolean isExclusive,
+      LogicalRelationalOperator origin)
+      throws IOException {
     PhysicalOperator[] rearranges = new PhysicalOperator[senders.size()];
     for (int i = 0; i < rearranges.length; i++) {
       POLocalRearrange rearrange = new POLocalRearrange(Operands.newKey(), reducers);
@@ -95,13 +111,20 @@ final class Edges {
     return add(group, origin, add(global, origin, rearranges));
   }
 
-  /** Puts the blocks of some senders ahead of a stage's main input, through Pig's replicated join. */
-  PhysicalOperator broadcast(PhysicalOperator main, List<PhysicalOperator> senders, LogicalRelationalOperator origin) throws IOException {
+  /**
+   * Puts the blocks of some senders ahead of a stage's main input, through Pig's replicated join.
+   */
+  PhysicalOperator broadcast(
+      PhysicalOperator main, List<PhysicalOperator> senders, LogicalRelationalOperator origin)
+      throws IOException {
     GraceParallelism.suspend(script);
-    PhysicalOperator stream = add(new BroadcastRequester(Operands.newKey(), senders.size()), origin, main);
+    PhysicalOperator stream =
+        add(new BroadcastRequester(Operands.newKey(), senders.size()), origin, main);
     for (int i = 0; i < senders.size(); i++) {
       String directory = FileLocalizer.getTemporaryPath(script.pig).toString();
-      PhysicalOperator[] sides = {stream, add(new BroadcastSpiller(Operands.newKey(), i, directory), origin, senders.get(i))};
+      PhysicalOperator[] sides = {
+        stream, add(new BroadcastSpiller(Operands.newKey(), i, directory), origin, senders.get(i))
+      };
       POFRJoin join =
           new POFRJoin(
               Operands.newKey(),
@@ -125,7 +148,9 @@ final class Edges {
     return new ArrayList<>(Collections.singleton(Operands.planOf(Operands.projection(0, type))));
   }
 
-  PhysicalOperator add(PhysicalOperator op, LogicalRelationalOperator origin, PhysicalOperator... inputs) throws PlanException {
+  PhysicalOperator add(
+      PhysicalOperator op, LogicalRelationalOperator origin, PhysicalOperator... inputs)
+      throws PlanException {
     locate(op, origin);
     plan.add(op);
     for (PhysicalOperator input : inputs) {

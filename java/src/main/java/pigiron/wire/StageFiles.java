@@ -14,7 +14,10 @@ import pigiron.translate.Inputs;
 import pigiron.translate.Script;
 import pigiron.translate.Translation;
 
-/** Tells each stage its files. Those that it reads by itself are also shipped, and counted for Pig's summary. */
+/**
+ * Tells each stage its files. Those that it reads by itself are also shipped, and counted for Pig's
+ * summary.
+ */
 final class StageFiles {
   private final Script script;
   private final Inputs inputs;
@@ -37,18 +40,22 @@ final class StageFiles {
   }
 
   void addTo(StageSpec spec, OptimisedPlan.PlannedStage stage) {
-    mainLoad(stage).ifPresent(
-        id -> {
-          spec.mainLoad = id;
-          LOLoad op = translation.loads.get(id);
-          spec.loads.put(id, new Load(op.getFileSpec().getFileName(), translation.dialects.get(id)));
-          if (stage.has("mergedLoad")) {
-            inputs.ifListed(op, load -> spec.loads.put(id, load));
-          }
-        });
+    mainLoad(stage)
+        .ifPresent(
+            id -> {
+              spec.mainLoad = id;
+              LOLoad op = translation.loads.get(id);
+              spec.loads.put(
+                  id, new Load(op.getFileSpec().getFileName(), translation.dialects.get(id)));
+              if (stage.has("mergedLoad")) {
+                inputs.ifListed(op, load -> spec.loads.put(id, load));
+              }
+            });
     for (String use : Arrays.asList("replicated", "keys", "searched")) {
       for (int id : stage.numbers(use)) {
-        Load load = Objects.requireNonNull(inputs.listed(translation.loads.get(id), translation.dialects.get(id)));
+        Load load =
+            Objects.requireNonNull(
+                inputs.listed(translation.loads.get(id), translation.dialects.get(id)));
         spec.loads.put(id, load);
         if (!use.equals("searched") && !script.isLocal()) {
           load.cache(script.conf);

@@ -38,7 +38,9 @@ import pigiron.translate.Storages;
 import pigiron.translate.Translation;
 import pigiron.values.Callback;
 
-/** Builds Pig's physical plan from the native stages and from the operators that are left to Pig. */
+/**
+ * Builds Pig's physical plan from the native stages and from the operators that are left to Pig.
+ */
 public final class Wiring extends LogToPhyTranslationVisitor {
   private final Script script;
   private final Translation translation;
@@ -50,7 +52,8 @@ public final class Wiring extends LogToPhyTranslationVisitor {
   private final Map<Operator, PhysicalOperator> pigOperators = new HashMap<>();
   private final Set<Integer> placedCallbacks = new HashSet<>();
 
-  public Wiring(Script script, Inputs inputs, Translation translation, OptimisedPlan optimised) throws FrontendException {
+  public Wiring(Script script, Inputs inputs, Translation translation, OptimisedPlan optimised)
+      throws FrontendException {
     super(script.plan);
     setPigContext(script.pig);
     this.script = script;
@@ -90,7 +93,8 @@ public final class Wiring extends LogToPhyTranslationVisitor {
     pigOperators.put(op, translated);
     if (op instanceof LOStore && Storages.isOurs(op)) {
       FileSpec file = ((LOStore) op).getOutputSpec();
-      ((POStore) translated).setSFile(new FileSpec(file.getFileName(), Storages.ours(file.getFuncSpec())));
+      ((POStore) translated)
+          .setSFile(new FileSpec(file.getFileName(), Storages.ours(file.getFuncSpec())));
     }
     MergedReducers.preventAfterJoin(script, this::isReplicatedUnasked, op, currentPlan, translated);
     return translated;
@@ -106,11 +110,16 @@ public final class Wiring extends LogToPhyTranslationVisitor {
   private PhysicalOperator rows(Operator input, Operator consumer) throws IOException {
     for (int number = 0; number < optimised.stages.size(); number++) {
       OptimisedPlan.PlannedStage stage = optimised.stages.get(number);
-      Translation.Output output = stage.has("output") ? translation.outputs.get(stage.number("output")) : null;
+      Translation.Output output =
+          stage.has("output") ? translation.outputs.get(stage.number("output")) : null;
       if (output != null && output.input.equals(input) && output.consumer.equals(consumer)) {
         // Tez runs a load and its FOREACHes twice to sample them, unless a filter follows.
-        boolean isSampled = script.flowsInto(input, next -> next instanceof LOSort && translation.reasons.containsKey(next));
-        return isSampled ? edges.add(Operands.passThrough(), (LogicalRelationalOperator) input, stage(number)) : stage(number);
+        boolean isSampled =
+            script.flowsInto(
+                input, next -> next instanceof LOSort && translation.reasons.containsKey(next));
+        return isSampled
+            ? edges.add(Operands.passThrough(), (LogicalRelationalOperator) input, stage(number))
+            : stage(number);
       }
     }
     return pigOperator(input);
@@ -122,9 +131,13 @@ public final class Wiring extends LogToPhyTranslationVisitor {
       return known;
     }
     OptimisedPlan.PlannedStage planned = optimised.stages.get(number);
-    List<LogicalRelationalOperator> origins = planned.numbers("origins").stream().map(script.operators::get).collect(Collectors.toList());
+    List<LogicalRelationalOperator> origins =
+        planned.numbers("origins").stream().map(script.operators::get).collect(Collectors.toList());
     LogicalRelationalOperator last =
-        (LogicalRelationalOperator) (planned.has("output") ? translation.outputs.get(planned.number("output")).input : origins.get(origins.size() - 1));
+        (LogicalRelationalOperator)
+            (planned.has("output")
+                ? translation.outputs.get(planned.number("output")).input
+                : origins.get(origins.size() - 1));
     StageSpec spec = new StageSpec(planned.text("plan"));
     files.addTo(spec, planned);
     Set<PhysicalOperator> scalars = addCallbacks(spec, planned);
@@ -132,7 +145,8 @@ public final class Wiring extends LogToPhyTranslationVisitor {
     List<PhysicalOperator> broadcasts = stages(planned.numbers("broadcasts"));
     spec.hasBroadcasts = !broadcasts.isEmpty();
 
-    StageOperator stage = new StageOperator(Operands.newKey(), spec, decoder(planned), planned.text("stage"));
+    StageOperator stage =
+        new StageOperator(Operands.newKey(), spec, decoder(planned), planned.text("stage"));
     origins.forEach(origin -> Edges.locate(stage, origin));
     edges.add(stage, last, spec.hasBroadcasts ? edges.broadcast(input, broadcasts, last) : input);
     for (PhysicalOperator store : scalars) {
@@ -155,11 +169,14 @@ public final class Wiring extends LogToPhyTranslationVisitor {
       return translation.outputs.get(planned.number("output")).decoder;
     }
     boolean isShuffle = planned.text("sends").equals("shuffle");
-    return new OutputDecoder(isShuffle ? OutputDecoder.Kind.KEYED_BLOCKS : OutputDecoder.Kind.BLOCKS, Collections.emptyList());
+    return new OutputDecoder(
+        isShuffle ? OutputDecoder.Kind.KEYED_BLOCKS : OutputDecoder.Kind.BLOCKS,
+        Collections.emptyList());
   }
 
   /** Gives a stage its callbacks, and returns the stores of the scalars that they read. */
-  private Set<PhysicalOperator> addCallbacks(StageSpec spec, OptimisedPlan.PlannedStage planned) throws IOException {
+  private Set<PhysicalOperator> addCallbacks(StageSpec spec, OptimisedPlan.PlannedStage planned)
+      throws IOException {
     Set<PhysicalOperator> stores = new LinkedHashSet<>();
     for (int id : planned.numbers("callbacks")) {
       Callback callback = translation.plan.callbacks.get(id);
@@ -171,7 +188,10 @@ public final class Wiring extends LogToPhyTranslationVisitor {
       spec.callbacks.put(id, callback);
       for (PhysicalOperator op : callback.plan == null ? new PhysicalPlan() : callback.plan) {
         if (Callbacks.isScalar(op)) {
-          PhysicalOperator store = pigOperator(Objects.requireNonNull(translation.scalars.get(((POUserFunc) op).getSignature())));
+          PhysicalOperator store =
+              pigOperator(
+                  Objects.requireNonNull(
+                      translation.scalars.get(((POUserFunc) op).getSignature())));
           ((POUserFunc) op).setReferencedOperator(store);
           stores.add(store);
         }
@@ -181,10 +201,16 @@ public final class Wiring extends LogToPhyTranslationVisitor {
   }
 
   /** The operator that gives a stage its main input. */
-  private PhysicalOperator source(OptimisedPlan.PlannedStage planned, StageSpec spec, LogicalRelationalOperator first) throws IOException {
+  private PhysicalOperator source(
+      OptimisedPlan.PlannedStage planned, StageSpec spec, LogicalRelationalOperator first)
+      throws IOException {
     if (planned.has("shuffle")) {
       spec.source = StageSpec.Source.SHUFFLED_BLOCKS;
-      return edges.shuffle(stages(planned.numbers("shuffle")), planned.number("reducers"), Boolean.parseBoolean(planned.text("isExclusive")), first);
+      return edges.shuffle(
+          stages(planned.numbers("shuffle")),
+          planned.number("reducers"),
+          Boolean.parseBoolean(planned.text("isExclusive")),
+          first);
     } else if (planned.has("union")) {
       spec.source = StageSpec.Source.FORWARDED_BLOCKS;
       return edges.union(stages(planned.numbers("union")), first);
@@ -202,14 +228,20 @@ public final class Wiring extends LogToPhyTranslationVisitor {
     spec.source = isMerged ? StageSpec.Source.MERGED_SPLITS : StageSpec.Source.SPLITS;
     LOLoad op = translation.loads.get(spec.mainLoad);
     List<Operator> writers = script.inputs(op);
-    return edges.load(op, translation.dialects.get(spec.mainLoad), isMerged, writers.isEmpty() ? null : pigOperator(writers.get(0)));
+    return edges.load(
+        op,
+        translation.dialects.get(spec.mainLoad),
+        isMerged,
+        writers.isEmpty() ? null : pigOperator(writers.get(0)));
   }
 
-  private PhysicalOperator packedRows(LogicalRelationalOperator op, List<Integer> columns) throws IOException {
+  private PhysicalOperator packedRows(LogicalRelationalOperator op, List<Integer> columns)
+      throws IOException {
     PhysicalOperator rows = pigOperator(op);
     MergedReducers.preventBeforeStage(script, op, currentPlan, rows);
     Translation.Packing packing = Objects.requireNonNull(translation.packings.get(op));
     int[] packed = columns.stream().mapToInt(Integer::intValue).toArray();
-    return edges.add(new RowPacker(Operands.newKey(), packing.encodings, packed, packing.checksWidth), op, rows);
+    return edges.add(
+        new RowPacker(Operands.newKey(), packing.encodings, packed, packing.checksWidth), op, rows);
   }
 }

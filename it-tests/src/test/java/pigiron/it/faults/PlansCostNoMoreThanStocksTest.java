@@ -106,7 +106,7 @@ class PlansCostNoMoreThanStocksTest {
             .file("l", rows(1000, i -> String.format("%09d", 100 * i)))
             .file("r", rows(count, i -> i + (i == 99_900 ? "\trare" : "\tusual")))
             .splitSize(1000)
-            .joinedBy("j", "merge")
+            .joinedBy("j", "replicated, as a filter leaves too few rows")
             .stores("99900\t99900\trare");
     long read = run.counter("ROWS_READ");
     assertTrue(read < 3L * count, "Ten tasks read " + read + " rows of " + count);

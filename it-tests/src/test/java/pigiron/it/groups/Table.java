@@ -118,9 +118,7 @@ public final class Table {
       }
       needsLoad = isOutput && loadsAgain;
     }
-    return Script.script(all.toArray(new String[0]))
-        .file("a", text())
-        ;
+    return Script.script(all.toArray(new String[0])).file("a", text());
   }
 
   private static String text() {

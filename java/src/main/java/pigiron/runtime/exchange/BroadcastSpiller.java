@@ -13,9 +13,9 @@ import org.jspecify.annotations.Nullable;
 import pigiron.runtime.BufferingOperator;
 
 /**
- * Keeps a broadcast out of the heap, where Pig's replicated join would hold all of it. Only a task's
- * first few blocks go on to that join; the rest go to a {@link BlockFile}, and its path follows.
- * Either is sent as the broadcast's number and a tuple of the order and the block or path.
+ * Keeps a broadcast out of the heap, where Pig's replicated join would hold all of it. Only a
+ * task's first few blocks go on to that join; the rest go to a {@link BlockFile}, and its path
+ * follows. Either is sent as the broadcast's number and a tuple of the order and the block or path.
  */
 public final class BroadcastSpiller extends BufferingOperator {
   private static final long serialVersionUID = 1L;

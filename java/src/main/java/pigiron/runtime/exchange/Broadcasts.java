@@ -12,9 +12,9 @@ import org.apache.pig.data.TupleFactory;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Takes apart the tuples that come through a {@link BroadcastRequester} and the joins after it. Each
- * starts with the number of a broadcast, or with -1 and a tuple of the stage's main input. Every join
- * has added two fields, which are null or what a {@link BroadcastSpiller} sent.
+ * Takes apart the tuples that come through a {@link BroadcastRequester} and the joins after it.
+ * Each starts with the number of a broadcast, or with -1 and a tuple of the stage's main input.
+ * Every join has added two fields, which are null or what a {@link BroadcastSpiller} sent.
  */
 public final class Broadcasts {
   private final List<Tuple> gathered = new ArrayList<>();
@@ -27,7 +27,9 @@ public final class Broadcasts {
     }
     Tuple entry = (Tuple) joined.get(3 + 2 * broadcast);
     if (entry != null) {
-      gathered.add(TupleFactory.getInstance().newTuple(Arrays.asList(broadcast, entry.get(0), entry.get(1))));
+      gathered.add(
+          TupleFactory.getInstance()
+              .newTuple(Arrays.asList(broadcast, entry.get(0), entry.get(1))));
     }
     return null;
   }

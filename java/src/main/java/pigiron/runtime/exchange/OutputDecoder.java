@@ -51,16 +51,18 @@ public final class OutputDecoder implements Serializable {
       return () -> one.hasNext() ? one.next() : null;
     }
     RowReader in = new RowReader(output.bytes);
-    boolean isListed = columns[0].encoding.isRow();
     int[] left = {output.rows};
-    return () -> left[0]-- <= 0 ? null : isListed ? (Tuple) columns[0].read(in) : ColumnCodec.readTuple(columns, in);
+    return () -> left[0]-- <= 0 ? null : ColumnCodec.readRow(columns, in);
   }
 
   private Tuple wrap(Stage.Output output) {
     if (kind == Kind.TEXT) {
       return TextBlock.wrap(output.bytes, output.rows);
     }
-    Object key = kind == Kind.BLOCKS ? new DataByteArray(output.order) : BlockKeys.of(output.order, output.reducer);
+    Object key =
+        kind == Kind.BLOCKS
+            ? new DataByteArray(output.order)
+            : BlockKeys.of(output.order, output.reducer);
     return TupleFactory.getInstance().newTuple(Arrays.asList(key, new DataByteArray(output.bytes)));
   }
 }

@@ -27,7 +27,8 @@ public final class RowPacker extends BufferingOperator {
   private transient boolean hasEnded;
 
   /** There is an encoding for each column of the schema. */
-  public RowPacker(OperatorKey key, List<ValueEncoding> encodings, int[] columns, boolean checksWidth) {
+  public RowPacker(
+      OperatorKey key, List<ValueEncoding> encodings, int[] columns, boolean checksWidth) {
     super(key);
     this.encodings = encodings.toArray(new ValueEncoding[0]);
     this.columns = columns.clone();

@@ -37,20 +37,24 @@ public final class Load implements Serializable {
   public final String location;
   public final Dialect dialect;
 
-  /** The files as the client saw them, so that all tasks read the same; null if tasks are to look. */
-  private final @Nullable ArrayList<InputFile> fixed;
+  /**
+   * The files as the client saw them, so that all tasks read the same; null if tasks are to look.
+   */
+  private final @Nullable List<InputFile> fixed;
 
   /** The distributed cache's link for each path that is in it. */
   private final HashMap<String, String> links = new HashMap<>();
 
-  /** The counter that takes its rows to Pig's summary, if it is read whole beside a task's input. */
+  /**
+   * The counter that takes its rows to Pig's summary, if it is read whole beside a task's input.
+   */
   public @Nullable String counter;
 
   public Load(String location, Dialect dialect) {
     this(location, dialect, null);
   }
 
-  private Load(String location, Dialect dialect, @Nullable ArrayList<InputFile> fixed) {
+  private Load(String location, Dialect dialect, @Nullable List<InputFile> fixed) {
     this.location = location;
     this.dialect = dialect;
     this.fixed = fixed;
@@ -58,7 +62,7 @@ public final class Load implements Serializable {
 
   /** This LOAD with the files that it has now. */
   public Load fix(Configuration conf) throws IOException {
-    return new Load(location, dialect, new ArrayList<>(files(conf)));
+    return new Load(location, dialect, files(conf));
   }
 
   /** Empty unless the files have been fixed. */
@@ -76,7 +80,11 @@ public final class Load implements Serializable {
     SplitFormat format = new SplitFormat(dialect, true);
     List<InputFile> files = new ArrayList<>();
     for (FileStatus status : format.listStatus(job)) {
-      files.add(new InputFile(status.getPath().toUri(), status.getLen(), format.isSplitable(job, status.getPath())));
+      files.add(
+          new InputFile(
+              status.getPath().toUri(),
+              status.getLen(),
+              format.isSplitable(job, status.getPath())));
     }
     files.sort(Comparator.comparing(file -> file.path().toString()));
     return files;
@@ -86,12 +94,15 @@ public final class Load implements Serializable {
   public boolean isOnDefaultFileSystem(Configuration conf) {
     URI own = FileSystem.getDefaultUri(conf);
     return fixedFiles().stream()
-        .allMatch(file -> own.getScheme().equals(file.uri.getScheme()) && Objects.equals(own.getAuthority(), file.uri.getAuthority()));
+        .allMatch(
+            file ->
+                own.getScheme().equals(file.uri.getScheme())
+                    && Objects.equals(own.getAuthority(), file.uri.getAuthority()));
   }
 
   /**
-   * Has the fixed files read from the distributed cache, if they can be. YARN fills that cache without
-   * the job's settings, so it could not open a store whose keys the script gives.
+   * Has the fixed files read from the distributed cache, if they can be. YARN fills that cache
+   * without the job's settings, so it could not open a store whose keys the script gives.
    */
   public void cache(Configuration conf) {
     if (fixedFiles().size() > MOST_CACHED || !isOnDefaultFileSystem(conf)) {
@@ -119,7 +130,8 @@ public final class Load implements Serializable {
       return new FileSource(conf, path, start, end);
     }
     Path copy = new Path(new File(link).getAbsolutePath());
-    return new FileSource(conf, FileSystem.getLocal(conf).getRaw(), copy, path.toString(), start, end);
+    return new FileSource(
+        conf, FileSystem.getLocal(conf).getRaw(), copy, path.toString(), start, end);
   }
 
   /** One file of a LOAD. */

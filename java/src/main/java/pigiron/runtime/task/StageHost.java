@@ -63,17 +63,22 @@ public final class StageHost implements Host {
   /** The native functions that would be wrong in this JVM's locale. */
   public static List<String> withheldFunctions() {
     // These languages change the case of ASCII letters.
-    boolean hasOwnCase = Arrays.asList("tr", "az", "lt").contains(Locale.getDefault().getLanguage());
+    boolean hasOwnCase =
+        Arrays.asList("tr", "az", "lt").contains(Locale.getDefault().getLanguage());
     return Stream.of("UPPER", "LOWER", "UCFIRST", "LCFIRST")
         .filter(name -> hasOwnCase)
         .map(name -> "org.apache.pig.builtin." + name)
         .collect(Collectors.toList());
   }
 
-  /** YARN names a container's directories in its environment; on Tez the job's setting is the client's. */
+  /**
+   * YARN names a container's directories in its environment; on Tez the job's setting is the
+   * client's.
+   */
   private static List<String> spillDirectories() {
     String directories = System.getenv("LOCAL_DIRS");
-    return Arrays.asList((directories == null ? System.getProperty("java.io.tmpdir") : directories).split(",", -1));
+    return Arrays.asList(
+        (directories == null ? System.getProperty("java.io.tmpdir") : directories).split(",", -1));
   }
 
   /** The number by which the stage is to ask for a split's file. */
@@ -87,7 +92,9 @@ public final class StageHost implements Host {
     List<Load.InputFile> all = list(spec.mainLoad);
     int file = all.stream().map(Load.InputFile::path).collect(Collectors.toList()).indexOf(path);
     if (file < 0 && !all.isEmpty()) {
-      throw new IOException(path + " came into the merge join's input after the script had started. Run the script again");
+      throw new IOException(
+          path
+              + " came into the merge join's input after the script had started. Run the script again");
     }
     return Math.max(file, 0);
   }
@@ -105,14 +112,22 @@ public final class StageHost implements Host {
 
   @Override
   public long[] files(int load) throws IOException {
-    return list(load).stream().mapToLong(file -> file.isSearchable ? file.length : ~file.length).toArray();
+    return list(load).stream()
+        .mapToLong(file -> file.isSearchable ? file.length : ~file.length)
+        .toArray();
   }
 
   @Override
   public FileSource open(int load, int file, long start, long end) throws IOException {
     boolean isMain = token != null && load == spec.mainLoad;
-    int split = isMain && spec.source == StageSpec.Source.SPLITS ? file - load(load).fixedFiles().size() : -1;
-    FileSource source = load(load).open(conf, split >= 0 ? splitFiles.get(split) : list(load).get(file).path(), start, end);
+    int split =
+        isMain && spec.source == StageSpec.Source.SPLITS
+            ? file - load(load).fixedFiles().size()
+            : -1;
+    FileSource source =
+        load(load)
+            .open(
+                conf, split >= 0 ? splitFiles.get(split) : list(load).get(file).path(), start, end);
     source.countIn(TaskCounters::add);
     if (token != null && isMain && start == token.split.getStart()) {
       token.progress.set(source::progress);
@@ -129,7 +144,10 @@ public final class StageHost implements Host {
   public byte[] cast(String from, String to, byte[] rows) throws IOException {
     Callback cast = casts.get(from + to);
     if (cast == null) {
-      cast = Callback.cast(ValueEncoding.valueOf(from.toUpperCase(Locale.ROOT)), ValueEncoding.valueOf(to.toUpperCase(Locale.ROOT)));
+      cast =
+          Callback.cast(
+              ValueEncoding.valueOf(from.toUpperCase(Locale.ROOT)),
+              ValueEncoding.valueOf(to.toUpperCase(Locale.ROOT)));
       casts.put(from + to, cast);
     }
     return cast.compute(rows);

@@ -28,7 +28,9 @@ final class StageRun implements Closeable {
   private final Stage stage;
   private final Broadcasts broadcasts = new Broadcasts();
 
-  /** What is still to be offered: first the broadcasts' blocks, and then the main input's tuples. */
+  /**
+   * What is still to be offered: first the broadcasts' blocks, and then the main input's tuples.
+   */
   private Broadcasts.Blocks broadcastBlocks = broadcasts.drain();
 
   private final Deque<Tuple> unoffered = new ArrayDeque<>();
@@ -109,12 +111,17 @@ final class StageRun implements Closeable {
         stage.offerBlock(field(tuple, 1, DataByteArray.class).get());
         break;
       case FORWARDED_BLOCKS:
-        stage.offerForwarded(field(tuple, 1, DataByteArray.class).get(), field(tuple, 0, DataByteArray.class).get());
+        stage.offerForwarded(
+            field(tuple, 1, DataByteArray.class).get(), field(tuple, 0, DataByteArray.class).get());
         break;
       default:
         token = SplitToken.unpack(field(tuple, 0, Object[].class));
         FileSplit split = token.split;
-        stage.offerSplit(host.admit(token), split.getStart(), split.getStart() + split.getLength(), split.getPath().toString());
+        stage.offerSplit(
+            host.admit(token),
+            split.getStart(),
+            split.getStart() + split.getLength(),
+            split.getPath().toString());
     }
   }
 
@@ -122,7 +129,8 @@ final class StageRun implements Closeable {
     Object field = index < tuple.size() ? tuple.get(index) : null;
     if (field == null || !expected.isInstance(field)) {
       throw new IOException(
-          "a native stage was given a " + (field == null ? "null" : field.getClass().getName())
+          "a native stage was given a "
+              + (field == null ? "null" : field.getClass().getName())
               + ", which is neither a split nor a block. SET pigiron.enabled false");
     }
     return expected.cast(field);
@@ -149,7 +157,10 @@ final class StageRun implements Closeable {
     if (OpenStages.remove(this)) {
       try {
         count();
-        spec.loads.forEach((id, load) -> SideInputs.count(load, rowsRead.getOrDefault(id.toString(), 0L), host.tables.hasRecalled()));
+        spec.loads.forEach(
+            (id, load) ->
+                SideInputs.count(
+                    load, rowsRead.getOrDefault(id.toString(), 0L), host.tables.hasRecalled()));
       } finally {
         stage.close();
       }
