@@ -72,7 +72,7 @@ class ReplicatedJoinTest {
   }
 
   @Test
-  void aPlainJoinReplicatesTheSmallSideUnlessItsRowsAreKept() {
+  void aFreeLayoutReplicatesTheSmallSideUnlessItsRowsAreKept() {
     overTables(
             "outFirst = JOIN c BY k, a BY k;",
             "outRight = JOIN c BY k RIGHT, a BY k;",
@@ -81,7 +81,7 @@ class ReplicatedJoinTest {
         .set("pigiron.layout", "free").joinedBy("outFirst", "replicated")
         .joinedBy("outRight", "replicated")
         .joinedBy("outFull", "shuffle")
-        .joinedBy("outParts", "shuffle")
+        .joinedBy("outParts", "replicated")
         .inAnyOrder()
         .sameAsStock();
   }
@@ -107,7 +107,7 @@ class ReplicatedJoinTest {
   @Test
   @Everywhere
   @OnCluster
-  void aSideThatPigMadeComesThroughAFileIfItIsLarge() {
+  void aSideFromAShuffleComesThroughAFileIfItIsLarge() {
     script(
             "keys = LOAD '$in/keys' USING PigStorage() AS (k:int);",
             "big = LOAD '$in/big' USING PigStorage() AS (k:int, text:chararray);",

@@ -41,7 +41,8 @@ class LeftToPigTest {
             "piped = STREAM a THROUGH `cat` AS (k:int, s, x);",
             "out = JOIN piped BY k, b BY k USING 'replicated';")
         
-.leftToPig("STREAM piped", "no native form").sameAsStock();
+.leftToPig("STREAM piped", "no native form")
+.leftToPig("FOREACH piped", "come from Pig").sameAsStock();
   }
 
   @Test

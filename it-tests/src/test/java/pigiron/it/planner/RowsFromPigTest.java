@@ -13,7 +13,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 import pigiron.it.harness.Everywhere;
 import pigiron.it.harness.Script;
 
-/** Rows that Pig's own operators made, on each side of a replicated and of a shuffled join. */
+/** Rows that Pig or an earlier stage made, on each side of a replicated and of a shuffled join. */
 class RowsFromPigTest {
   /** The lines define {@code p}, which has a key {@code k}. */
   private static Script onEverySide(String... lines) {
@@ -25,7 +25,7 @@ class RowsFromPigTest {
     return overTables(all.toArray(new String[0]))
         .joinedBy("outReplicated", "replicated")
         .joinedBy("outShuffled", "shuffle")
-        .outputsInAnyOrder("outShuffled");
+        .outputInKeyOrder("outShuffled", 0);
   }
 
   @Test

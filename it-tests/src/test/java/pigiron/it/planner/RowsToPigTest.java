@@ -28,7 +28,7 @@ class RowsToPigTest {
   /** The lines use {@code p}, whose rows may be of any width and so stay with Pig. */
   private static Script afterFlatten(String using, String... lines) {
     List<String> all = new ArrayList<>();
-    all.add("p = FOREACH j GENERATE x, y, FLATTEN(TOTUPLE(a::k, b::s));");
+    all.add("p = FOREACH j GENERATE x, y, FLATTEN(TOTUPLE(a::k, b::s)) AS (k, s);");
     all.addAll(Arrays.asList(lines));
     return after(using, all.toArray(new String[0]))
         .leftToPig("FOREACH", "")

@@ -22,7 +22,7 @@ class ScriptShapesTest {
             "outLow = JOIN low BY a::k LEFT, c BY k USING 'replicated';",
             "outBoth = JOIN low BY a::k, high BY a::k;",
             "outSmall = JOIN high BY a::k, low BY a::k USING 'replicated';")
-        .inAnyOrder()
+        .outputInKeyOrder("out", 0).outputInKeyOrder("outBoth", 0).inAnyOrder()
         .sameAsStock();
   }
 
@@ -77,7 +77,7 @@ class ScriptShapesTest {
             "m = LOAD '$out/outB' USING PigStorage() AS (k:int);",
             "n = LOAD '$out/outC' USING PigStorage() AS (k:int);",
             "out = JOIN l BY k, m BY k, n BY k USING 'replicated';")
-        .outputsInAnyOrder("outB", "outC")
+        .outputInKeyOrder("outB", 0).outputInKeyOrder("outC", 0)
         .sameAsStock();
   }
 
@@ -120,7 +120,7 @@ class ScriptShapesTest {
             "one = FOREACH (GROUP c ALL) GENERATE Liar(1) AS lie;",
             "e = FOREACH a GENERATE k, one.lie;",
             "out = JOIN e BY k, b BY k;")
-        .inAnyOrder()
+        .inKeyOrder(0)
         .sameAsStock();
   }
 
@@ -161,7 +161,7 @@ class ScriptShapesTest {
             "out = matched(a, b);",
             "outAgain = matched(a, c);")
         .set("opt.multiquery", false)
-        .inAnyOrder()
+        .inKeyOrder(0)
         .sameAsStock();
   }
 }
