@@ -58,7 +58,7 @@ final class Planner {
       translation = Translator.translate(script, inputs);
       optimised = optimise(script, inputs, translation);
       compiled = new Wiring(script, inputs, translation, optimised).wire();
-    } catch (Unsupported | IOException | RuntimeException e) {
+    } catch (Unsupported | IOException | CloneNotSupportedException | RuntimeException e) {
       // If the script itself is at fault, Pig's own translation says so next.
       Report.LOG.debug("pigiron: planning failed", e);
       String reason =
@@ -72,12 +72,14 @@ final class Planner {
   }
 
   /** Samples are drawn here in the client, within a task's memory and without spilling. */
-  private static OptimisedPlan optimise(Script script, Inputs inputs, Translation translation)
-      throws IOException {
+  private static OptimisedPlan optimise(Script script, Inputs inputs, Translation translation) throws IOException, CloneNotSupportedException {
     String context = translation.describeContext(script, inputs);
     StageSpec all = new StageSpec("");
     List<Callback> callbacks = translation.plan.callbacks;
-    IntStream.range(0, callbacks.size()).forEach(id -> all.callbacks.put(id, callbacks.get(id)));
+    for (int id = 0; id < callbacks.size(); id++) {
+      // An operator that has run may hold state that cannot be sent to the tasks.
+      all.callbacks.put(id, callbacks.get(id).isPure ? callbacks.get(id).copy() : callbacks.get(id));
+    }
     IntStream.range(0, translation.loads.size())
         .forEach(id -> inputs.ifListed(translation.loads.get(id), load -> all.loads.put(id, load)));
     Object settings =

@@ -48,7 +48,10 @@ final class Aggregates {
   private List<Expr> distinct = Collections.emptyList();
   private final NestedOrder order;
 
-  private Aggregates(Expressions rows) {
+  private final boolean isFiltered;
+
+  private Aggregates(Expressions rows, boolean isFiltered) {
+    this.isFiltered = isFiltered;
     this.plan = rows.plan;
     this.rows = rows;
     this.order = new NestedOrder(plan);
@@ -56,13 +59,13 @@ final class Aggregates {
 
   /**
    * What {@code op} gives for each group, if it is a function of the bag or the bag's first rows;
-   * else null. {@code rows} translates expressions on the GROUP's input.
+   * else null. {@code rows} translates expressions on the GROUP's input. {@code isFiltered} says that a FILTER of the groups comes first.
    */
-  static @Nullable Column translate(Expressions rows, PhysicalOperator op)
+  static @Nullable Column translate(Expressions rows, PhysicalOperator op, boolean isFiltered)
       throws Unsupported, IOException {
     List<PhysicalOperator> steps = NestedBag.steps(op);
     if (NestedBag.isLimited(steps)) {
-      return of(rows, Objects.requireNonNull(steps)).firstRows();
+      return of(rows, Objects.requireNonNull(steps), isFiltered).firstRows();
     }
     steps =
         op instanceof POUserFunc && Operands.of(op).size() == 1
@@ -72,19 +75,30 @@ final class Aggregates {
       return null;
     }
     POUserFunc call = (POUserFunc) op;
-    Aggregates bag = of(rows, steps);
+    Aggregates bag = of(rows, steps, isFiltered);
     Column builtIn =
         Callbacks.isBuiltIn(call) ? bag.builtIn(call.getFunc().getClass().getSimpleName()) : null;
     return builtIn != null ? builtIn : bag.algebraic(call);
   }
 
-  private static Aggregates of(Expressions rows, List<PhysicalOperator> steps)
+  private static Aggregates of(Expressions rows, List<PhysicalOperator> steps, boolean isFiltered)
       throws Unsupported, IOException {
-    Aggregates bag = new Aggregates(rows);
+    Aggregates bag = new Aggregates(rows, isFiltered);
+    bag.checkHarmless(steps.stream().allMatch(NestedBag::isHarmless));
     for (PhysicalOperator step : steps) {
       bag.apply(step);
     }
     return bag;
+  }
+
+  /**
+   * Accumulators see the rows of all groups. Pig computes nothing for a group that a FILTER has
+   * dropped, so such rows must not cause a warning or an error.
+   */
+  private void checkHarmless(boolean isHarmless) throws Unsupported {
+    if (isFiltered && !isHarmless) {
+      throw new Unsupported("it casts, divides or calls a function on the bags that a FILTER keeps");
+    }
   }
 
   /** A bag that a LIMIT bounds is small enough to be a value. */
@@ -175,6 +189,7 @@ final class Aggregates {
           count(first.codec.showsNulls() ? first.expr : first.as(plan, ValueEncoding.OPAQUE).expr),
           ValueEncoding.LONG);
     } else if (name.matches("SUM|AVG|MIN|MAX") && first.encoding() == ValueEncoding.BYTEARRAY) {
+      checkHarmless(false);
       ArgumentAdapter parse =
           name.equals("AVG") ? ArgumentAdapter.DOUBLE_OR_NULL : ArgumentAdapter.DOUBLE;
       Callback callback =
@@ -235,6 +250,7 @@ final class Aggregates {
     if (!(call.getFunc() instanceof Algebraic) || !order.isEmpty()) {
       throw new Unsupported(call.getFuncSpec().getClassName() + " needs each bag whole");
     }
+    checkHarmless(Callbacks.isBuiltIn(call));
     List<Column> columns = rows.input.columns;
     ArgumentAdapter row =
         rows.input.hasSchema() ? ArgumentAdapter.BAG_OF_THE_ROW : ArgumentAdapter.BAG_OF_THE_VALUE;

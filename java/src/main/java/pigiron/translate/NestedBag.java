@@ -2,13 +2,19 @@ package pigiron.translate;
 
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import org.apache.pig.backend.hadoop.executionengine.physicalLayer.PhysicalOperator;
+import org.apache.pig.backend.hadoop.executionengine.physicalLayer.expressionOperators.Divide;
 import org.apache.pig.backend.hadoop.executionengine.physicalLayer.expressionOperators.ExpressionOperator;
+import org.apache.pig.backend.hadoop.executionengine.physicalLayer.expressionOperators.Mod;
+import org.apache.pig.backend.hadoop.executionengine.physicalLayer.expressionOperators.POCast;
 import org.apache.pig.backend.hadoop.executionengine.physicalLayer.expressionOperators.POProject;
+import org.apache.pig.backend.hadoop.executionengine.physicalLayer.expressionOperators.PORegexp;
 import org.apache.pig.backend.hadoop.executionengine.physicalLayer.expressionOperators.PORelationToExprProject;
 import org.apache.pig.backend.hadoop.executionengine.physicalLayer.expressionOperators.POUserFunc;
 import org.apache.pig.backend.hadoop.executionengine.physicalLayer.plans.PhysicalPlan;
+import org.apache.pig.backend.hadoop.executionengine.physicalLayer.relationalOperators.POFilter;
 import org.apache.pig.backend.hadoop.executionengine.physicalLayer.relationalOperators.POForEach;
 import org.apache.pig.backend.hadoop.executionengine.physicalLayer.relationalOperators.POLimit;
 import org.apache.pig.backend.hadoop.executionengine.physicalLayer.relationalOperators.POSort;
@@ -60,6 +66,22 @@ final class NestedBag {
       }
     }
     return false;
+  }
+
+  /** Whether a step can neither warn nor fail, whatever its rows hold. */
+  static boolean isHarmless(PhysicalOperator step) {
+    List<PhysicalPlan> expressions =
+        step instanceof POFilter
+            ? Collections.singletonList(((POFilter) step).getPlan())
+            : step instanceof POForEach ? ((POForEach) step).getInputPlans() : Collections.emptyList();
+    for (PhysicalPlan expression : expressions) {
+      for (PhysicalOperator op : expression) {
+        if (op instanceof POCast || op instanceof Divide || op instanceof Mod || op instanceof POUserFunc || op instanceof PORegexp) {
+          return false;
+        }
+      }
+    }
+    return true;
   }
 
   static boolean isTop(PhysicalOperator op) {

@@ -101,10 +101,19 @@ final class Relation {
     final Relation rows;
     final Key key;
 
+    /** Whether a FILTER has dropped some of the groups. */
+    boolean isFiltered;
+
     Grouping(LOCogroup op, Relation rows, Key key) {
       this.op = op;
       this.rows = rows;
       this.key = key;
+    }
+
+    Grouping filtered() {
+      Grouping filtered = new Grouping(op, rows, key);
+      filtered.isFiltered = true;
+      return filtered;
     }
   }
 }

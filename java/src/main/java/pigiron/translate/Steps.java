@@ -39,6 +39,7 @@ final class Steps {
           relation.then(
               plan.node("filter", Json.object("condition", plan.id(term)), relation.node));
     }
+    relation.grouping = relation.grouping == null ? null : relation.grouping.filtered();
     return relation;
   }
 

@@ -79,6 +79,32 @@ class AggregatesTest {
   }
 
   @Test
+  void nothingFailsForAGroupThatAFilterDrops() {
+    Script.script(
+            "a = LOAD '$in/a' USING PigStorage() AS (k:int, n:int, u);",
+            "g = GROUP a BY k;",
+            "big = FILTER g BY COUNT(a) > 1;",
+            "r = FOREACH big { even = FILTER a BY 6 % n == 0; GENERATE group, COUNT(even), SUM(a.u); };",
+            "STORE r INTO '$out' USING PigStorage();")
+        .file("a", "1\t2\t5\n1\t4\t6\n2\t0\tnot a number\n")
+        .partlyNative()
+        .sameAsStock();
+  }
+
+  /** Pig's MATCHES keeps a compiled pattern, which cannot be serialised, once it has run. */
+  @Test
+  void theClientsSampleLeavesNoStateInThePlan() {
+    Script.script(
+            "a = LOAD '$in/a' USING PigStorage() AS (k:int, s:chararray);",
+            "some = FILTER a BY s MATCHES '.*a.*';",
+            "r = ORDER some BY k PARALLEL 2;",
+            "STORE r INTO '$out' USING PigStorage();")
+        .file("a", "2\tba\u0085\n1\té\u2028a\n3\t😀a\n4\tb\n")
+        .inAnyOrder()
+        .sameAsStock();
+  }
+
+  @Test
   void noRowsMakeNoGroups() {
     separately(
             "none = FILTER a BY id < 0;",

@@ -3,6 +3,7 @@ package pigiron.it.random;
 import static java.util.stream.Collectors.joining;
 import static pigiron.it.random.Column.TEXT;
 
+import java.util.ArrayList;
 import java.util.List;
 import pigiron.it.random.Column.Kind;
 
@@ -40,10 +41,20 @@ final class Groups {
     }
     addAggregates(projection, input);
     String source = "(GROUP " + draft.read(input) + " BY " + fields(keys) + parallel + ")";
+    List<String> aliases = new ArrayList<>();
     if (dice.percent(12)) {
-      source = "(FILTER " + source + " BY COUNT_STAR(" + input.alias + ") > 1)";
+      Relation groups = draft.define(input.as(draft.freshAlias()), source);
+      Relation kept = draft.define(input.as(draft.freshAlias()), "FILTER " + draft.read(groups) + " BY COUNT_STAR(" + input.alias + ") > 1");
+      source = draft.read(kept);
+      aliases.add(groups.alias);
+      aliases.add(kept.alias);
     }
     Relation result = projection.of(input, source);
+    // A nested statement that could fail must not run on the groups that were dropped.
+    if (!aliases.isEmpty() && projection.isNested()) {
+      draft.mayStayWithPig.addAll(aliases);
+      draft.mayStayWithPig.add(result.alias);
+    }
     return dice.percent(15) ? operators.filter(result) : result;
   }
 
