@@ -133,7 +133,8 @@ class ClusterJobsTest {
             .file("index", names())
             .splitSize(30_000)
             .joinedBy("made", "replicated")
-            .joinedBy("shuffled", "shuffle").joinedBy("spread", "skewed")
+            .joinedBy("shuffled", "shuffle")
+            .joinedBy("spread", "skewed")
             .joinedBy("merged", "merge")
             .succeeds();
     assertEquals(joined(true), run.rows("made"), "replicated");

@@ -86,8 +86,6 @@ class MergeJoinTest {
             "r = LOAD '$in/sortedB' USING PigStorage() AS (k:int, s:chararray, y:double);",
             "out = JOIN l BY (s, k) FULL, r BY (s, k) USING 'merge';")
         .stockReplacing("USING 'merge'", "")
-        
-        
         .joinedBy("out", "merge")
         .inAnyOrder()
         .sameAsStock();
@@ -169,7 +167,6 @@ class MergeJoinTest {
             .file("a", rows(20, String::valueOf))
             .file("b", rows(20, String::valueOf))
             .joinedBy("j", "merge")
-            
             .succeeds();
     assertEquals(5, run.rows("out").size());
   }

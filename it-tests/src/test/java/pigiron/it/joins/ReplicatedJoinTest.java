@@ -65,7 +65,8 @@ class ReplicatedJoinTest {
                 "ab = JOIN a BY (k, s) LEFT, b BY (k, s) USING 'replicated';",
                 "odd = FILTER ab BY x % 3 > 0;",
                 "out = JOIN odd BY a::k, c BY k;")
-            .set("pigiron.layout", "free").joinedBy("out", "replicated")
+            .set("pigiron.layout", "free")
+            .joinedBy("out", "replicated")
             .inAnyOrder()
             .sameAsStock();
     assertEquals(1, run.jobs().size());
@@ -78,7 +79,8 @@ class ReplicatedJoinTest {
             "outRight = JOIN c BY k RIGHT, a BY k;",
             "outFull = JOIN c BY k FULL, a BY k;",
             "outParts = JOIN c BY k, a BY k PARALLEL 2;")
-        .set("pigiron.layout", "free").joinedBy("outFirst", "replicated")
+        .set("pigiron.layout", "free")
+        .joinedBy("outFirst", "replicated")
         .joinedBy("outRight", "replicated")
         .joinedBy("outFull", "shuffle")
         .joinedBy("outParts", "replicated")
@@ -97,7 +99,8 @@ class ReplicatedJoinTest {
             "outNarrow = JOIN a BY k LEFT, narrow BY k;")
         .file("wide", rows(1000, i -> String.format("%d\t%0200d", i, i)))
         .set("pigiron.broadcast", "100k")
-        .set("pigiron.layout", "free").joinedBy("outAll", "shuffle")
+        .set("pigiron.layout", "free")
+        .joinedBy("outAll", "shuffle")
         .joinedBy("outFew", "replicated")
         .joinedBy("outNarrow", "replicated")
         .inAnyOrder()
@@ -147,7 +150,6 @@ class ReplicatedJoinTest {
             .set("pigiron.memory", "256k")
             .joinedBy("outKnown", "replicated")
             .joinedBy("outUnknown", "replicated")
-            
             .sameAsStock();
     assertTrue(run.counter("SPILLED_BYTES") > 0);
     assertTrue(run.counter("PEAK_NATIVE_BYTES") > 0);

@@ -45,9 +45,9 @@ class ShuffleJoinTest {
             "outWidened = JOIN a BY k, b BY y, c BY k;",
             "outStar = JOIN a BY *, twin BY *;")
         .outputInKeyOrder("out", 0, 1, 3, 4)
-.outputInKeyOrder("outComputed", 3, 4)
-.outputInKeyOrder("outStar", 0, 1, 2)
-.inKeyOrder(0)
+        .outputInKeyOrder("outComputed", 3, 4)
+        .outputInKeyOrder("outStar", 0, 1, 2)
+        .inKeyOrder(0)
         .sameAsStock();
   }
 
@@ -61,7 +61,8 @@ class ShuffleJoinTest {
             "j = JOIN bare BY $0, r BY $0 USING 'replicated';",
             "outPicked = FOREACH j GENERATE $1, (int) $2 + 1, $4;")
         .file("ragged", "2\n4\ta\n4\tb\tc\td\n99\te\n\tf\n")
-        .outputInKeyOrder("out", 0).outputInKeyOrder("outLeft", 0)
+        .outputInKeyOrder("out", 0)
+        .outputInKeyOrder("outLeft", 0)
         .sameAsStock();
   }
 
@@ -108,7 +109,8 @@ class ShuffleJoinTest {
         shuffled("out = JOIN a BY k LEFT, b BY k PARALLEL 4;")
             .file("a", rows(1000, i -> "\tx\t") + "1\ty\t\n")
             .file("b", "1\tz\t\n\tw\t\n")
-            .set("pigiron.layout", "free").inAnyOrder()
+            .set("pigiron.layout", "free")
+            .inAnyOrder()
             .sameAsStock();
     assertEquals(1001, run.rows("out").size());
     assertEquals(4, run.parts("out").size());

@@ -53,7 +53,9 @@ class SkewedJoinTest {
         overTables("out = JOIN a BY k, b BY k " + using + " PARALLEL " + reducers + ";")
             .file("a", skewed(60_000))
             .file("b", rows(60_000, i -> i + "\t\t"))
-            .set("pigiron.layout", layout).set("pigiron.broadcast", 0).joinedBy("out", "skewed")
+            .set("pigiron.layout", layout)
+            .set("pigiron.broadcast", 0)
+            .joinedBy("out", "skewed")
             .succeeds();
     int[] sizes = partSizes(run);
     assertEquals(reducers, sizes.length);

@@ -29,9 +29,9 @@ class LeftToPigTest {
         .leftToPig("JOIN piped", "STREAM")
         .leftToPig("JOIN outTuples", "its key is a tuple")
         .leftToPig("JOIN outRagged", "FLATTEN")
-        
-.leftToPig("STREAM outStreamed", "no native form")
-.leftToPig("FOREACH cut", "it flattens").leftToPig("STORE", "come from Pig")
+        .leftToPig("STREAM outStreamed", "no native form")
+        .leftToPig("FOREACH cut", "it flattens")
+        .leftToPig("STORE", "come from Pig")
         .sameAsStock();
   }
 
@@ -40,9 +40,9 @@ class LeftToPigTest {
     overTables(
             "piped = STREAM a THROUGH `cat` AS (k:int, s, x);",
             "out = JOIN piped BY k, b BY k USING 'replicated';")
-        
-.leftToPig("STREAM piped", "no native form")
-.leftToPig("FOREACH piped", "come from Pig").sameAsStock();
+        .leftToPig("STREAM piped", "no native form")
+        .leftToPig("FOREACH piped", "come from Pig")
+        .sameAsStock();
   }
 
   @Test
@@ -52,8 +52,8 @@ class LeftToPigTest {
             "j = JOIN a BY k, b BY k;",
             "out = FOREACH j GENERATE FLATTEN(AtTheEnd(x, y));")
         .leftToPig("LOAD", "buffers rows")
-        
-.leftToPig("FOREACH", "buffers rows").leftToPig("JOIN", "buffers rows")
+        .leftToPig("FOREACH", "buffers rows")
+        .leftToPig("JOIN", "buffers rows")
         .leftToPig("STORE", "buffers rows")
         .sameAsStock();
   }

@@ -35,8 +35,8 @@ class RowsFromPigTest {
             "json",
             rows(9, i -> "{\"k\":" + i + ",\"t\":{\"u\":1,\"v\":\"é\"},\"m\":{\"n\":\"o\"}}"))
         .leftToPig("LOAD p", "JsonLoader")
-        
-.leftToPig("SPLIT p", "come from Pig").sameAsStock();
+        .leftToPig("SPLIT p", "come from Pig")
+        .sameAsStock();
   }
 
   @Test
@@ -45,9 +45,9 @@ class RowsFromPigTest {
     onEverySide(
             "p = FOREACH (GROUP a BY (k, s) PARALLEL 2) GENERATE FLATTEN(group) AS (k, s),"
                 + " SUM(a.x), SIZE(BagToTuple(a.x));")
-.leftToPig("GROUP", "whole")
-.leftToPig("FOREACH p", "come from Pig")
-.leftToPig("SPLIT p", "come from Pig")
+        .leftToPig("GROUP", "whole")
+        .leftToPig("FOREACH p", "come from Pig")
+        .leftToPig("SPLIT p", "come from Pig")
         .outputsInAnyOrder("outStreamed")
         .sameAsStock();
   }
@@ -96,9 +96,9 @@ class RowsFromPigTest {
   @Test
   void aFlattenedBag() {
     onEverySide("p = FOREACH a GENERATE k, FLATTEN(TOKENIZE(CONCAT(s, ' and more'))) AS word;")
-        
-.leftToPig("FOREACH p", "it flattens")
-.leftToPig("SPLIT p", "come from Pig").sameAsStock();
+        .leftToPig("FOREACH p", "it flattens")
+        .leftToPig("SPLIT p", "come from Pig")
+        .sameAsStock();
   }
 
   @Test
@@ -112,11 +112,11 @@ class RowsFromPigTest {
 
   @Test
   void aLimit() {
-    onEverySide("words = FOREACH a GENERATE k, FLATTEN(TOKENIZE('two words'));", "p = LIMIT words 25;")
-        
-.leftToPig("FOREACH words", "it flattens")
-.leftToPig("LIMIT", "come from Pig")
-.leftToPig("SPLIT p", "come from Pig")
+    onEverySide(
+            "words = FOREACH a GENERATE k, FLATTEN(TOKENIZE('two words'));", "p = LIMIT words 25;")
+        .leftToPig("FOREACH words", "it flattens")
+        .leftToPig("LIMIT", "come from Pig")
+        .leftToPig("SPLIT p", "come from Pig")
         .sameAsStock();
   }
 
@@ -141,8 +141,8 @@ class RowsFromPigTest {
                                 + "\t(a,b)",
                             i, i % 3))
                 + "8\t\t\t\t\t\t\n")
-        
-.leftToPig("FOREACH outUsed", "no native form").leftToPig("STORE outUsed", "come from Pig")
+        .leftToPig("FOREACH outUsed", "no native form")
+        .leftToPig("STORE outUsed", "come from Pig")
         .outputsInAnyOrder("outByDate", "outUsed")
         .sameAsStock();
   }
@@ -157,7 +157,9 @@ class RowsFromPigTest {
             "byX = FOREACH (GROUP a BY x) GENERATE group AS k, " + aggregate + ";",
             "outK = JOIN byK BY k, b BY k USING 'replicated';",
             "outX = JOIN byX BY k LEFT, c BY k USING 'replicated';")
-.partlyNative().joinedBy("outK", "replicated").joinedBy("outX", "replicated")
+        .partlyNative()
+        .joinedBy("outK", "replicated")
+        .joinedBy("outX", "replicated")
         // On Pig 0.17 the reducers stay apart, and the summary lists the input of each.
         .ignoringInputCounts()
         .sameAsStock();

@@ -41,8 +41,7 @@ class RowsToPigTest {
   void order(String using) {
     Run run =
         afterFlatten(using, "out = ORDER p BY x DESC, y PARALLEL 2;")
-            
-.leftToPig("ORDER out", "FLATTEN")
+            .leftToPig("ORDER out", "FLATTEN")
             .sameAsStock();
     assertTrue(run.rows("out").get(0).startsWith("60\t"));
     assertEquals(run.rows("out").size(), run.counter("ROWS_JOINED"));
@@ -54,8 +53,7 @@ class RowsToPigTest {
   void rank(String using) {
     Script script =
         afterFlatten(using, "ranked = RANK p;", "out = FOREACH ranked GENERATE $0;")
-            
-.leftToPig("RANK ranked", "FLATTEN");
+            .leftToPig("RANK ranked", "FLATTEN");
     (using.contains("replicated") ? script : script.inAnyOrder()).sameAsStock();
   }
 
@@ -63,8 +61,8 @@ class RowsToPigTest {
   @ParameterizedTest
   @ValueSource(strings = {"USING 'replicated'", "PARALLEL 2"})
   void limitGetsAllItsRows(String using) {
-    Run run = afterFlatten(using, "out = LIMIT p 50;")
-.leftToPig("LIMIT", "come from Pig").succeeds();
+    Run run =
+        afterFlatten(using, "out = LIMIT p 50;").leftToPig("LIMIT", "come from Pig").succeeds();
     assertEquals(50, run.rows("out").size());
   }
 
@@ -78,8 +76,8 @@ class RowsToPigTest {
                 + " };",
             "outCrossed = CROSS outGrouped, c;")
         .set("pig.exec.mapPartAgg", true)
-        
-.leftToPig("CROSS outCrossed", "no native form").leftToPig("STORE outCrossed", "come from Pig")
+        .leftToPig("CROSS outCrossed", "no native form")
+        .leftToPig("STORE outCrossed", "come from Pig")
         .outputsInAnyOrder("outCrossed")
         .sameAsStock();
   }

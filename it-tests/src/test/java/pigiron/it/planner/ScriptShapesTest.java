@@ -22,7 +22,9 @@ class ScriptShapesTest {
             "outLow = JOIN low BY a::k LEFT, c BY k USING 'replicated';",
             "outBoth = JOIN low BY a::k, high BY a::k;",
             "outSmall = JOIN high BY a::k, low BY a::k USING 'replicated';")
-        .outputInKeyOrder("out", 0).outputInKeyOrder("outBoth", 0).inAnyOrder()
+        .outputInKeyOrder("out", 0)
+        .outputInKeyOrder("outBoth", 0)
+        .inAnyOrder()
         .sameAsStock();
   }
 
@@ -77,7 +79,8 @@ class ScriptShapesTest {
             "m = LOAD '$out/outB' USING PigStorage() AS (k:int);",
             "n = LOAD '$out/outC' USING PigStorage() AS (k:int);",
             "out = JOIN l BY k, m BY k, n BY k USING 'replicated';")
-        .outputInKeyOrder("outB", 0).outputInKeyOrder("outC", 0)
+        .outputInKeyOrder("outB", 0)
+        .outputInKeyOrder("outC", 0)
         .sameAsStock();
   }
 
@@ -132,7 +135,6 @@ class ScriptShapesTest {
                 "j = JOIN a BY k LEFT, c BY k;",
                 "outOne = FOREACH (GROUP j BY s PARALLEL 1) GENERATE group, COUNT(j);")
             .joinedBy("j", "replicated")
-            
             .sameAsStock();
     assertEquals(3, run.parts("outWide").size());
     assertEquals(1, run.parts("outOne").size());
@@ -149,8 +151,8 @@ class ScriptShapesTest {
             "out = JOIN both BY counts::k FULL, c BY k;")
         .set("pigiron.broadcast", 0)
         .stockReplacing(" USING 'replicated'", "")
-        
-.leftToPig("FOREACH words", "it flattens").inAnyOrder()
+        .leftToPig("FOREACH words", "it flattens")
+        .inAnyOrder()
         .sameAsStock();
   }
 

@@ -75,8 +75,8 @@ class DropInTest {
         .file("mark", "\uFEFF")
         .file("empty", "")
         .set("mapreduce.input.fileinputformat.split.maxsize", 4)
-        
-.leftToPig("UNION a", "inputs differ").leftToPig("STORE a", "its rows come from Pig")
+        .leftToPig("UNION a", "inputs differ")
+        .leftToPig("STORE a", "its rows come from Pig")
         .sameAsStock();
   }
 
@@ -190,8 +190,8 @@ class DropInTest {
             "'$in/g' USING PigStorage(',', '-tagPath -tagFile')")
         .file("f", "1,a\n")
         .file("g", "2,b,c\n")
-        
-.leftToPig("UNION a", "inputs differ").leftToPig("STORE a", "its rows come from Pig")
+        .leftToPig("UNION a", "inputs differ")
+        .leftToPig("STORE a", "its rows come from Pig")
         .sameAsStock();
   }
 
@@ -226,9 +226,9 @@ class DropInTest {
             "f = LOAD '$out/s' USING PigStorage(';', '-tagFile');",
             "STORE f INTO '$out/tagged' USING PigStorage(',', '-schema');")
         .file("f", ROWS + "4\n")
-        
-.leftToPig("FOREACH b", "no native form")
-.leftToPig("FOREACH pruned", "no native form").leftToPig("STORE b", "its rows come from Pig")
+        .leftToPig("FOREACH b", "no native form")
+        .leftToPig("FOREACH pruned", "no native form")
+        .leftToPig("STORE b", "its rows come from Pig")
         .leftToPig("STORE pruned", "its rows come from Pig")
         .sameAsStock();
   }
@@ -264,7 +264,6 @@ class DropInTest {
             "STORE e INTO '$out/pruned' USING PigStorage();")
         .file("f", lines(500))
         .inAnyOrder()
-        
         .sameAsStock();
   }
 
@@ -327,7 +326,7 @@ class DropInTest {
             .file("f", "1,up\ndown\0022,flat\2")
             .set("opt.fetch", true)
             .withoutPlanner()
-.partlyNative()
+            .partlyNative()
             .succeeds();
     assertTrue(run.printed().startsWith("(1,up\ndown)\n"), run.printed());
     assertTrue(run.printed().matches("(?s).*\\| 2 +\\| flat +\\|.*"), run.printed());
@@ -346,10 +345,10 @@ class DropInTest {
         .file("g", "2,\"b,c\"\n")
         .inAnyOrder()
         .leftToPig("LOAD y", "CSVExcelStorage")
-        
-.leftToPig("FOREACH", "come from Pig")
-.leftToPig("UNION u", "come from Pig")
-.leftToPig("SPLIT a", "come from Pig").leftToPig("STORE", "")
+        .leftToPig("FOREACH", "come from Pig")
+        .leftToPig("UNION u", "come from Pig")
+        .leftToPig("SPLIT a", "come from Pig")
+        .leftToPig("STORE", "")
         .sameAsStock();
   }
 
