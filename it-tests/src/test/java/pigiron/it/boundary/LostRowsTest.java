@@ -1,5 +1,6 @@
 package pigiron.it.boundary;
 
+import static java.util.Collections.emptyList;
 import static java.util.Collections.singletonList;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
@@ -17,11 +18,12 @@ import org.apache.pig.impl.plan.OperatorKey;
 import org.apache.pig.impl.util.UDFContext;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import pigiron.rows.Form;
-import pigiron.runtime.Outlet;
-import pigiron.runtime.RowPacker;
-import pigiron.runtime.StageOperator;
-import pigiron.runtime.StageSpec;
+import pigiron.plan.PlanBuilder;
+import pigiron.runtime.exchange.OutputDecoder;
+import pigiron.runtime.exchange.RowPacker;
+import pigiron.runtime.task.StageOperator;
+import pigiron.runtime.task.StageSpec;
+import pigiron.values.ValueEncoding;
 
 /** Drives our operators as a faulty engine would. Each way of losing rows must fail the task. */
 class LostRowsTest {
@@ -35,7 +37,7 @@ class LostRowsTest {
 
   private PhysicalOperator packerWithOneRow() throws IOException {
     PhysicalOperator packer =
-        inPlan(new RowPacker(OperatorKey.genOpKey("test"), singletonList(Form.LONG)));
+        inPlan(new RowPacker(OperatorKey.genOpKey("test"), singletonList(ValueEncoding.LONG), new int[] {0}, false));
     assertEquals(POStatus.STATUS_EOP, offer(packer, 1L));
     return packer;
   }
@@ -73,9 +75,12 @@ class LostRowsTest {
   @Test
   void inputThatAStageDoesNotKnowIsAnError(@TempDir Path directory) throws IOException {
     Stages stages = new Stages(directory, 1);
-    StageSpec spec = new StageSpec(Stages.plan(stages.scan(), Stages.number()), null);
+    PlanBuilder builder = new PlanBuilder();
+    StageSpec spec = new StageSpec(Stages.write(builder, stages.scan(builder, false), Stages.number(builder)));
+    spec.source = StageSpec.Source.SPLITS;
+    OutputDecoder decoder = new OutputDecoder(OutputDecoder.Kind.TEXT, emptyList());
     PhysicalOperator stage =
-        inPlan(new StageOperator(OperatorKey.genOpKey("test"), spec, Outlet.text(), "scan"));
+        inPlan(new StageOperator(OperatorKey.genOpKey("test"), spec, decoder, "scan"));
     UDFContext.getUDFContext().addJobConf(stages.conf);
     try {
       assertHas(

@@ -30,8 +30,8 @@ import pigiron.bridge.Stage;
 import pigiron.io.FileSource;
 import pigiron.it.harness.Platform;
 import pigiron.plan.Expr;
-import pigiron.plan.Node;
-import pigiron.plan.Type;
+import pigiron.plan.PlanBuilder;
+import pigiron.values.Type;
 
 /** Misuse and mishaps at the boundary between Java and Rust. */
 class StageTest {
@@ -49,11 +49,13 @@ class StageTest {
   }
 
   @Test
-  void closingTwiceIsHarmlessAndUseAfterwardsThrows() throws IOException {
+  void closingTwiceIsHarmlessAndUseAfterwardsThrows() throws Exception {
+    OpenHandles handles = new OpenHandles(stages);
     long before = stages.heldBytes();
     Stage stage = stages.start(stages.selfJoin(), Stages.AMPLE);
     assertNotNull(stage.poll());
     assertTrue(stages.heldBytes() > before);
+    assertEquals(1, handles.count());
     stage.close();
     try (Stage later = stages.start(stages.selfJoin(), Stages.AMPLE)) {
       stage.close();
@@ -66,18 +68,20 @@ class StageTest {
       assertEquals(stages.rows, Stages.drain(later));
     }
     assertEquals(before, stages.heldBytes());
+    assertEquals(0, handles.count());
   }
 
   @Test
   void aPanicIsAnIoExceptionAndEndsOnlyItsStage() throws IOException {
-    Expr given = Expr.of(Type.LONG, "given");
-    String plan = Stages.plan(new Node.Feed(this, false, singletonList(given)), given);
-    try (Stage stage = Stage.withoutJoins(plan, stages)) {
+    PlanBuilder builder = new PlanBuilder();
+    Expr given = builder.given(Type.LONG);
+    String plan = Stages.write(builder, builder.fromPig(singletonList(given)), given);
+    try (Stage stage = Stage.withoutMemory(plan, stages)) {
       stage.offerBlock(new byte[] {1, 2, 3});
       assertFails("native code panicked", stage::poll);
       assertFails("has already failed", stage::poll);
     }
-    assertFails("cannot read the plan", () -> Stage.withoutJoins("{", stages));
+    assertFails("cannot read the plan", () -> Stage.withoutMemory("{", stages));
     stages.run(stages.selfJoin(), Stages.AMPLE);
   }
 
@@ -217,7 +221,7 @@ class StageTest {
 
   @Test
   void tasksRunAtOnce() throws Exception {
-    long before = stages.heldBytes();
+    OpenHandles handles = new OpenHandles(stages);
     List<Callable<Object>> tasks = new ArrayList<>();
     for (int task = 0; task < 32; task++) {
       long memory = task % 2 == 0 ? Stages.AMPLE : 1 << 20;
@@ -231,7 +235,7 @@ class StageTest {
     } finally {
       threads.shutdown();
     }
-    assertEquals(before, stages.heldBytes());
+    assertEquals(0, handles.count());
   }
 
   @Test
@@ -252,8 +256,8 @@ class StageTest {
     long alone = stages.heldBytes();
     try (Stage stage = stages.start(stages.selfJoin(), Stages.AMPLE);
         URLClassLoader other = new URLClassLoader(path, withoutPigiron)) {
-      assertNotNull(stage.poll());
-      int first = stage.rows();
+      Stage.Output first = stage.poll();
+      assertNotNull(first);
       assertNotSame(Stage.class, other.loadClass(Stage.class.getName()));
       Object held =
           other
@@ -261,7 +265,7 @@ class StageTest {
               .getMethod("heldBytes", Path.class, int.class)
               .invoke(null, directory, stages.rows);
       assertEquals(alone, held);
-      assertEquals(stages.rows, first + Stages.drain(stage));
+      assertEquals(stages.rows, first.rows + Stages.drain(stage));
     }
   }
 

@@ -1,5 +1,7 @@
 package pigiron.it.boundary;
 
+import static java.util.Collections.emptyList;
+import static java.util.Collections.singletonList;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNotNull;
 import static org.junit.jupiter.api.Assertions.assertThrows;
@@ -11,12 +13,12 @@ import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.Paths;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Properties;
 import java.util.concurrent.FutureTask;
-import java.util.function.UnaryOperator;
+import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.hadoop.mapred.LocalJobRunner;
 import org.apache.pig.PigServer;
@@ -27,11 +29,12 @@ import pigiron.bridge.Stage;
 import pigiron.it.harness.Platform;
 import pigiron.it.harness.Run;
 import pigiron.plan.Expr;
-import pigiron.plan.JoinInput;
 import pigiron.plan.Json;
-import pigiron.plan.Node;
-import pigiron.plan.Type;
-import pigiron.settings.Count;
+import pigiron.plan.PlanBuilder;
+import pigiron.values.ArgumentAdapter;
+import pigiron.values.Callback;
+import pigiron.values.Type;
+import pigiron.values.ValueEncoding;
 
 /** What {@link OwnJvmTest} runs: each needs options of its own, or would take the JVM with it. */
 final class Strains {
@@ -115,6 +118,7 @@ final class Strains {
     warmUp.execute();
     awaitLocalJobs();
     long held = stages.heldBytes();
+    OpenHandles handles = new OpenHandles(stages);
     long files = openFiles();
     long resident = residentKilobytes();
     long committed = committedKilobytes();
@@ -125,6 +129,7 @@ final class Strains {
     // Each stage takes about a megabyte; the JVM's compiler accounts for some growth.
     assertGrowth("Resident memory", residentKilobytes() - resident, 24);
     assertGrowth("The JVM's classes and code", committedKilobytes() - committed, 16);
+    assertEquals(0, handles.count(), "Open stages");
   }
 
   private static void assertGrowth(String what, long kilobytes, int mostMegabytes) {
@@ -143,15 +148,14 @@ final class Strains {
   /** Four stages each: one ends, one spills, one is abandoned as it spills, and one fails. */
   private static void rounds(Stages stages, int count) throws IOException {
     String plan = stages.selfJoin();
-    Expr number = Stages.number();
-    Expr remainder = Expr.of(Type.LONG, "remainder", number, number);
-    List<JoinInput> inputs =
-        Arrays.asList(Stages.input(stages.scan(), remainder), Stages.input(stages.scan(), number));
-    Node.Join join = new Node.Join(Node.Strategy.REPLICATED, inputs, 1);
-    String failing = Stages.plan(join, number.joined(join, 1));
+    PlanBuilder builder = new PlanBuilder();
+    Expr number = Stages.number(builder);
+    Object byZero = Stages.side(builder, Expr.of(Type.LONG, "remainder", number, number), null);
+    int join = stages.join(builder, "replicated", stages.scan(builder, false), byZero, 1);
+    String failing = Stages.write(builder, join, builder.carried(1, number));
     for (int round = 0; round < count; round++) {
       stages.run(plan, Stages.AMPLE);
-      assertTrue(stages.run(plan, Stages.SCANT).containsKey(Count.SPILLED_BYTES));
+      assertTrue(stages.run(plan, Stages.SCANT).containsKey("SPILLED_BYTES"));
       try (Stage abandoned = stages.start(plan, Stages.SCANT)) {
         Stages.drain(abandoned);
         abandoned.offerEnd();
@@ -182,49 +186,58 @@ final class Strains {
 
   /** Each kind of expression at its deepest, under each kind of step at its deepest. */
   private static Stages deepestPlans(Stages stages) throws IOException {
-    Expr zero = Expr.constant(Type.LONG, Json.object("integer", 0));
-    Expr truth = Expr.constant(Type.BOOLEAN, Json.object("integer", 1));
-    List<UnaryOperator<Expr>> nestings =
+    Expr zero = Expr.integer(Type.LONG, 0);
+    Expr truth = Expr.integer(Type.BOOLEAN, 1);
+    Callback unused = new Callback(null, true, emptyList(), ArgumentAdapter.NONE, ValueEncoding.LONG);
+    List<BiFunction<PlanBuilder, Expr, Expr>> nestings =
         Arrays.asList(
-            inner -> Expr.of(Type.LONG, "add", inner, zero),
-            inner -> Expr.of(Type.LONG, "choose", truth, inner, zero),
-            inner -> Expr.of(Type.LONG, "cast", Expr.of(Type.DOUBLE, "cast", inner)),
-            inner ->
-                Expr.call(Type.LONG, "org.apache.pig.builtin.LongAbs", "", Arrays.asList(inner)),
-            Expr::reference);
-    for (UnaryOperator<Expr> nesting : nestings) {
-      Expr deep = Stages.number();
-      while (deep.depth < DEEPEST) {
-        deep = nesting.apply(deep);
-      }
-      Node steps = Node.Step.compute(stages.scan(), Arrays.asList(deep));
-      while (steps.depth() < DEEPEST) {
-        steps = Node.Step.filter(steps, truth);
-      }
-      stages.run(Stages.plan(steps, deep), Stages.AMPLE);
-      stages.run(joins(stages, Node.Strategy.REPLICATED, 1, deep), Stages.SCANT);
-      stages.run(joins(stages, Node.Strategy.REPLICATED, 126, deep), Stages.SCANT);
-      stages.run(joins(stages, Node.Strategy.MERGE, 1, deep), Stages.AMPLE);
+            (plan, inner) -> Expr.of(Type.LONG, "add", inner, zero),
+            (plan, inner) -> Expr.of(Type.LONG, "choose", truth, inner, zero),
+            (plan, inner) -> inner.castTo(Type.DOUBLE).castTo(Type.LONG),
+            (plan, inner) -> plan.call("org.apache.pig.builtin.LongAbs", unused, singletonList(inner)),
+            (plan, inner) -> plan.define(Expr.of(Type.LONG, Json.object("value", plan.id(inner)))));
+    for (BiFunction<PlanBuilder, Expr, Expr> nesting : nestings) {
+      Function<PlanBuilder, Expr> deep = plan -> nest(plan, nesting);
+      stages.run(steps(stages, truth, deep), Stages.AMPLE);
+      stages.run(joins(stages, "replicated", 1, deep), Stages.SCANT);
+      stages.run(joins(stages, "replicated", 126, deep), Stages.SCANT);
+      stages.run(joins(stages, "merge", 1, deep), Stages.AMPLE);
     }
     return stages;
   }
 
-  /** Joins, each with some more inputs, for as long as the stage may grow. */
-  private static String joins(Stages stages, Node.Strategy strategy, int more, Expr firstKey) {
-    Node node = stages.scan();
-    Expr key = firstKey;
-    Expr position = Expr.of(Type.LONG, "position");
-    while (node.stage().size() + 2 <= DEEPEST) {
-      List<JoinInput> inputs = new ArrayList<>(Arrays.asList(Stages.input(node, key)));
-      inputs.get(0).position = position;
-      while (inputs.size() <= Math.min(more, DEEPEST - node.stage().size() - 1)) {
-        inputs.add(Stages.input(stages.scan(), Stages.number()));
-      }
-      Node.Join join = new Node.Join(strategy, inputs, 1);
-      node = join;
-      key = key.joined(join, 0);
-      position = position.joined(join, 0);
+  /** A bare reference does not know its depth, so the nestings are counted too. */
+  private static Expr nest(PlanBuilder plan, BiFunction<PlanBuilder, Expr, Expr> nesting) {
+    Expr deep = Stages.number(plan);
+    for (int depth = deep.depth; depth < DEEPEST; depth = Math.max(depth + 1, deep.depth)) {
+      deep = nesting.apply(plan, deep);
     }
-    return Stages.plan(node, key);
+    return deep;
+  }
+
+  private static String steps(Stages stages, Expr condition, Function<PlanBuilder, Expr> value) {
+    PlanBuilder plan = new PlanBuilder();
+    Expr deep = plan.define(value.apply(plan));
+    int node = plan.node("compute", Json.object("values", singletonList(plan.id(deep))), stages.scan(plan, false));
+    for (int depth = 2; depth < DEEPEST; depth++) {
+      node = plan.node("filter", Json.object("condition", plan.id(condition)), node);
+    }
+    return Stages.write(plan, node, deep);
+  }
+
+  /** Joins, each with some more inputs, until the stage has as many nodes as a plan has steps. */
+  private static String joins(Stages stages, String strategy, int more, Function<PlanBuilder, Expr> firstKey) {
+    PlanBuilder plan = new PlanBuilder();
+    int node = stages.scan(plan, false);
+    Expr key = plan.define(firstKey.apply(plan));
+    Expr position = Expr.of(Type.LONG, "position");
+    // Nodes are numbered from 0.
+    while (node + 3 <= DEEPEST) {
+      Object first = Stages.side(plan, key, strategy.equals("merge") ? position : null);
+      node = stages.join(plan, strategy, node, first, Math.min(more, DEEPEST - node - 2));
+      key = plan.carried(0, key);
+      position = plan.carried(0, position);
+    }
+    return Stages.write(plan, node, key);
   }
 }

@@ -4,8 +4,9 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static pigiron.it.harness.Script.script;
 
-import java.io.IOException;
+import java.lang.reflect.Field;
 import java.nio.file.Path;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.FutureTask;
 import org.apache.pig.PigServer;
@@ -16,16 +17,15 @@ import pigiron.it.harness.Everywhere;
 import pigiron.it.harness.Platform;
 import pigiron.it.harness.Run;
 import pigiron.it.harness.Script;
+import pigiron.runtime.OpenStages;
 
 /** A task that ends in one of Pig's operators, with a join and a UDF's table open, frees both. */
 @Everywhere
 class TaskEndTest {
-  private final Stages stages;
-  private final long before;
+  private final OpenHandles handles;
 
-  TaskEndTest(@TempDir Path directory) throws IOException {
-    stages = new Stages(directory, 10);
-    before = stages.heldBytes();
+  TaskEndTest(@TempDir Path directory) throws Exception {
+    handles = new OpenHandles(new Stages(directory, 10));
   }
 
   @BeforeEach
@@ -63,11 +63,11 @@ class TaskEndTest {
   void whenItIsKilled() throws Exception {
     CompletableFuture<PigServer> running = new CompletableFuture<>();
     CompletableFuture<Thread> client = new CompletableFuture<>();
-    FutureTask<Long> killer =
+    FutureTask<Integer> killer =
         new FutureTask<>(
             () -> {
               Stop.called.get();
-              long held = stages.heldBytes();
+              int held = stagesOfTasks();
               running.get().getPigContext().getExecutionEngine().kill();
               if (Platform.isTez()) {
                 // Pig would wait for ever on the session that it has just stopped.
@@ -89,15 +89,23 @@ class TaskEndTest {
                 })
             .run();
     assertTrue(Stop.called.isDone(), run::log);
-    assertTrue(killer.get() > before);
+    assertTrue(killer.get() > 0);
     awaitRelease();
   }
 
+  /** Rust cannot be asked while the user's function blocks inside a stage. */
+  private static int stagesOfTasks() throws ReflectiveOperationException {
+    Field owners = OpenStages.class.getDeclaredField("OWNERS");
+    owners.setAccessible(true);
+    return ((Map<?, ?>) owners.get(null)).size();
+  }
+
   /** The task's thread may end a little after its job. */
-  private void awaitRelease() throws IOException, InterruptedException {
-    for (int tries = 0; tries < 600 && stages.heldBytes() > before; tries++) {
+  private void awaitRelease() throws Exception {
+    for (int tries = 0; tries < 600 && (stagesOfTasks() > 0 || handles.count() > 0); tries++) {
       Thread.sleep(50);
     }
-    assertEquals(before, stages.heldBytes());
+    assertEquals(0, stagesOfTasks());
+    assertEquals(0, handles.count());
   }
 }
