@@ -2,9 +2,10 @@
 
 use fastrand::Rng;
 use pigiron_engine::Error;
+use pigiron_plan::Layout;
 
-use crate::cluster::{Cluster, assert_same};
-use crate::plan::{LONG_KEY, Plan, Relation, Side, any_key};
+use crate::cluster::{Cluster, Sampling};
+use crate::joins::{LONG_KEY, Plan, Relation, Side, any_key};
 use crate::tables::Table;
 use crate::{any_kind, for_seeds};
 
@@ -20,7 +21,7 @@ fn merge(plan: &mut Plan, left: Relation, right: Relation, kind: [bool; 2], rng:
         ..relation.side(is_preserved)
     };
     let sides = vec![side(left, kind[0]), side(right, kind[1])];
-    plan.join("merge", sides)
+    plan.join("merge", sides, Layout::default())
 }
 
 /// Merges two tables, or three with the first merge on either side of the second.
@@ -36,22 +37,37 @@ fn merge_all(tables: &[Table], rng: &mut Rng) -> (Cluster, Relation) {
         let (left, right) = if goes_right { (third, root) } else { (root, third) };
         root = merge(&mut plan, left, right, any_kind(rng), rng);
     }
-    (Cluster::new(plan, &root, rng), root)
+    (store(plan, &root, rng), root)
+}
+
+/// The planner merges only files that do not change.
+fn store(plan: Plan, root: &Relation, rng: &mut Rng) -> Cluster {
+    let mut cluster = plan.store(root, rng);
+    cluster.context.loads.iter_mut().for_each(|load| load.is_stable = true);
+    cluster
+}
+
+fn assert_merges(mut cluster: Cluster, root: &Relation, seed: u64) {
+    root.assert_given(cluster.run(), seed);
+    // A sample may show that a filter leaves too little to search.
+    if let Sampling::Blind = cluster.sampling {
+        assert_eq!(cluster.explained.matches("merge join").count(), root.tables() - 1, "seed {seed}");
+    }
 }
 
 #[test]
 fn sorted_inputs_give_the_rows_of_nested_loops() {
     for_seeds(150, |rng, seed| {
-        let (mut cluster, root) = merge_all(&sorted_tables(2, rng), rng);
-        cluster.assert_right(&root, seed);
+        let (cluster, root) = merge_all(&sorted_tables(2, rng), rng);
+        assert_merges(cluster, &root, seed);
     });
 }
 
 #[test]
 fn a_merge_feeds_either_side_of_another() {
     for_seeds(60, |rng, seed| {
-        let (mut cluster, root) = merge_all(&sorted_tables(3, rng), rng);
-        cluster.assert_right(&root, seed);
+        let (cluster, root) = merge_all(&sorted_tables(3, rng), rng);
+        assert_merges(cluster, &root, seed);
     });
 }
 
@@ -62,8 +78,8 @@ fn a_run_of_one_key_may_span_batches_splits_and_files() {
             Table::of_keys([1, after - 5].into_iter().chain(vec![5; len]).chain([after]).map(Some))
         };
         let (long, short) = (run(9000, 7), Table { filler: 100_000, ..run(3, 8) });
-        let (mut cluster, root) = merge_all(&if seed % 2 == 0 { [long, short] } else { [short, long] }, rng);
-        cluster.assert_right(&root, seed);
+        let (cluster, root) = merge_all(&if seed % 2 == 0 { [long, short] } else { [short, long] }, rng);
+        assert_merges(cluster, &root, seed);
     });
 }
 
@@ -88,10 +104,9 @@ fn disorder_anywhere_gives_an_error_or_all_the_rows() {
         let victim = rng.usize(..tables.len());
         disturb(&mut tables[victim], rng);
         let (mut cluster, root) = merge_all(&tables, rng);
-        match cluster.run(&root) {
-            Ok(lines) => assert_same(&lines, &root, seed),
+        match cluster.run() {
             Err(Error::Disorder { .. }) => errors += 1,
-            Err(other) => panic!("seed {seed}: {other}"),
+            outcome => root.assert_given(outcome, seed),
         }
     });
     assert!(errors > 30, "only {errors} cases were refused");
@@ -104,7 +119,9 @@ fn disorder_far_past_the_last_left_key_is_reported_with_its_place() {
     let left = plan.scan(&Table::of_keys([Some(1)]), rng);
     let right = plan.scan(&Table::of_keys((0..20_000).chain([7, 20_000]).map(Some)), rng);
     let root = merge(&mut plan, left, right, [false; 2], rng);
-    let message = Cluster::new(plan, &root, rng).run(&root).unwrap_err().to_string();
+    let mut cluster = store(plan, &root, rng);
+    cluster.sampling = Sampling::Blind;
+    let message = cluster.run().unwrap_err().to_string();
     for part in ["the right input", "input1", "key 7 at offset ", " of load1/part", "after key 19999"] {
         assert!(message.contains(part), "{message}");
     }

@@ -1,7 +1,10 @@
 //! Random tables, and their text.
 
 use fastrand::Rng;
+use pigiron_plan::ValueId;
 
+use crate::builder::{Builder, Relation};
+use crate::files::File;
 use crate::one_of;
 
 #[derive(Clone, Copy, Debug)]
@@ -20,9 +23,32 @@ pub struct Table {
     pub filler: usize,
 }
 
-pub struct File {
-    pub text: Vec<u8>,
-    pub is_searchable: bool,
+impl Row {
+    pub fn amount(&self) -> Option<i64> {
+        (self.id % 7 != 3).then_some((self.id * 31 % 23) as i64 - 9)
+    }
+
+    pub fn kind(&self) -> Option<i64> {
+        (self.id % 11 != 5).then_some((self.id * 7 % 5) as i64)
+    }
+}
+
+/// The numbers of some fields of a line.
+pub const ID: usize = 0;
+const FILLER: usize = 1;
+pub const KEY: usize = 2;
+pub const AMOUNT: usize = 5;
+pub const KIND: usize = 6;
+
+/// The wanted rows of a table.
+pub fn scan(plan: &mut Builder, load: usize, columns: &[ValueId]) -> Relation {
+    let (rows, filler) = (plan.scan(load, KIND + 1, columns), plan.field("bytearray", FILLER));
+    let is_wanted = plan.is_present(filler);
+    plan.filter(&rows, is_wanted)
+}
+
+pub fn printed(number: Option<i64>) -> String {
+    number.map_or(String::new(), |number| number.to_string())
 }
 
 impl Table {
@@ -48,6 +74,10 @@ impl Table {
         table
     }
 
+    pub fn wanted(&self) -> Vec<Row> {
+        self.rows.iter().filter(|row| row.is_wanted).copied().collect()
+    }
+
     /// Null keys come first, as ORDER BY leaves them, or stay where they are.
     pub fn sorted(mut self, rng: &mut Rng) -> Self {
         let nulls_first = rng.bool();
@@ -68,19 +98,25 @@ impl Table {
         }
         cuts.sort();
         let file = |cut: &[usize]| File {
-            text: self.rows[cut[0]..cut[1]].iter().map(|row| self.line(row)).collect::<String>().into(),
+            text: self.rows[cut[0]..cut[1]]
+                .iter()
+                .map(|row| self.line(row))
+                .collect::<String>()
+                .into_bytes()
+                .into(),
             is_searchable: rng.u8(..8) > 0,
         };
         cuts.windows(2).map(file).collect()
     }
 
-    /// The id, the filter's field, the key, and the key again in two parts. A null key has one of those.
+    /// The id, the filter's field, the key, the key again in two parts, the amount and the kind.
+    /// A null key has one of its parts.
     fn line(&self, row: &Row) -> String {
         let filler = "x".repeat(if row.is_wanted { self.filler } else { 0 });
         let keys = match row.key {
             Some(key) => format!("{key:06}\t{:06}\t{}", key / 8, key % 8),
             None => ["\t\t1", "\t000001\t"][row.id % 2].into(),
         };
-        format!("{}\t{filler}\t{keys}\n", row.id)
+        format!("{}\t{filler}\t{keys}\t{}\t{}\n", row.id, printed(row.amount()), printed(row.kind()))
     }
 }
