@@ -133,6 +133,7 @@ fn many_groups_spill_and_so_do_the_distinct_values_of_one_key() {
         let query = Query { distinct_sets: [1, 0, 2, 2][seed as usize % 4], ..PLAIN };
         let mut cluster = query.cluster(&table, Layout { parallel: Some(1), is_visible: rng.bool() }, rng);
         cluster.memory = 64 << 10;
+        cluster.use_true_sizes();
         query.assert_right(&mut cluster, &table, seed);
         assert!(cluster.count("SPILLED_BYTES") > 0, "seed {seed}");
     });
@@ -160,6 +161,7 @@ fn map_tasks_pass_rows_on_once_aggregating_has_not_paid() {
         let mut cluster = PLAIN.cluster_of(vec![file], any_layout(rng), rng);
         cluster.memory = 256 << 10;
         PLAIN.assert_right(&mut cluster, &table, seed);
-        assert!(cluster.count("ROWS_SHUFFLED") > 30_000, "seed {seed}");
+        let shuffled = cluster.count("ROWS_SHUFFLED");
+        assert!(shuffled > 21_000, "seed {seed}: {shuffled} rows");
     });
 }

@@ -72,6 +72,13 @@ impl Cluster {
         }
     }
 
+    /// For a test of the work that is done, which unlike the rows may depend on the sizes.
+    pub fn use_true_sizes(&mut self) {
+        for load in &mut self.context.loads {
+            load.size = Size { bytes: load.files.iter().map(|file| file.len).sum(), is_known: true };
+        }
+    }
+
     pub fn count(&self, counter: &str) -> u64 {
         self.counts.get(&format!("counter:{counter}")).copied().unwrap_or(0)
     }

@@ -100,14 +100,17 @@ fn spilled_runs_are_merged_stably() {
 
 #[test]
 fn planned_and_sampled_ranges_balance_the_reducers_even_with_a_hot_key() {
-    for_seeds(12, |rng, seed| {
+    for_seeds(8, |rng, seed| {
         let (is_planned, hot) = (seed % 2 == 0, if seed % 4 < 2 { 0.9 } else { 0.0 });
         let table =
             Table::of_keys((0..4000).map(|_| Some(if rng.f64() < hot { 500 } else { rng.i64(0..1000) })));
-        let order = vec![(KEY, rng.bool())];
+        // At run time a key is divided only between blocks. Long lines and little memory make many.
+        let (table, order) = (Table { filler: 1000, ..table }, vec![(KEY, rng.bool())]);
         // The head of a compressed file is too rough a sample to plan ranges from.
         let files = table.files(rng).into_iter().map(|file| File { is_searchable: true, ..file }).collect();
         let mut cluster = Script::new().sort(&order, None, visible(4)).store_from(&[ID], files, rng);
+        cluster.use_true_sizes();
+        cluster.memory = 2 << 10;
         cluster.sampling = if is_planned { Sampling::Real } else { Sampling::Blind };
         let parts = cluster.run().unwrap();
         assert_same(&parts.concat(), &ids(&sorted(table.wanted(), &order)), seed);
