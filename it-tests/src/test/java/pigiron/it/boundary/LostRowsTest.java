@@ -37,7 +37,12 @@ class LostRowsTest {
 
   private PhysicalOperator packerWithOneRow() throws IOException {
     PhysicalOperator packer =
-        inPlan(new RowPacker(OperatorKey.genOpKey("test"), singletonList(ValueEncoding.LONG), new int[] {0}, false));
+        inPlan(
+            new RowPacker(
+                OperatorKey.genOpKey("test"),
+                singletonList(ValueEncoding.LONG),
+                new int[] {0},
+                false));
     assertEquals(POStatus.STATUS_EOP, offer(packer, 1L));
     return packer;
   }
@@ -76,7 +81,8 @@ class LostRowsTest {
   void inputThatAStageDoesNotKnowIsAnError(@TempDir Path directory) throws IOException {
     Stages stages = new Stages(directory, 1);
     PlanBuilder builder = new PlanBuilder();
-    StageSpec spec = new StageSpec(Stages.write(builder, stages.scan(builder, false), Stages.number(builder)));
+    StageSpec spec =
+        new StageSpec(Stages.write(builder, stages.scan(builder, false), Stages.number(builder)));
     spec.source = StageSpec.Source.SPLITS;
     OutputDecoder decoder = new OutputDecoder(OutputDecoder.Kind.TEXT, emptyList());
     PhysicalOperator stage =

@@ -5,8 +5,8 @@ import static java.util.Collections.singletonList;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -54,13 +54,22 @@ class Stages implements Host {
   /** Only one scan of a stage is given splits. A side finds its file by itself. */
   int scan(PlanBuilder plan, boolean isSide) {
     Object dialect = new Dialect(Dialect.Flavor.STOCK, "\t", "").describe(conf);
-    return plan.node("scan", Json.object("load", 0, "dialect", dialect, "width", 1, "warnsOfMissing", true, "isSide", isSide));
+    return plan.node(
+        "scan",
+        Json.object(
+            "load", 0, "dialect", dialect, "width", 1, "warnsOfMissing", true, "isSide", isSide));
   }
 
   /** Only the side of a merge join has a position. */
   static Object side(PlanBuilder plan, Expr key, Expr position) {
     Object parts = singletonList(Json.object("value", plan.id(key)));
-    return Json.object("alias", "numbers", "key", Json.object("parts", parts), "position", position == null ? null : (Object) plan.id(position));
+    return Json.object(
+        "alias",
+        "numbers",
+        "key",
+        Json.object("parts", parts),
+        "position",
+        position == null ? null : (Object) plan.id(position));
   }
 
   /** Joins {@code input}, whose side is {@code first}, with some more scans of the file. */
@@ -68,10 +77,15 @@ class Stages implements Host {
     List<Object> sides = new ArrayList<>(Arrays.asList(first));
     List<Integer> inputs = new ArrayList<>(Arrays.asList(input));
     while (sides.size() <= more) {
-      sides.add(side(plan, number(plan), strategy.equals("merge") ? Expr.of(Type.LONG, "position") : null));
+      sides.add(
+          side(
+              plan,
+              number(plan),
+              strategy.equals("merge") ? Expr.of(Type.LONG, "position") : null));
       inputs.add(scan(plan, true));
     }
-    Object members = Json.object("alias", "joined", "asked", strategy, "strategy", strategy, "sides", sides);
+    Object members =
+        Json.object("alias", "joined", "asked", strategy, "strategy", strategy, "sides", sides);
     return plan.node("join", members, inputs.toArray(new Integer[0]));
   }
 

@@ -188,13 +188,15 @@ final class Strains {
   private static Stages deepestPlans(Stages stages) throws IOException {
     Expr zero = Expr.integer(Type.LONG, 0);
     Expr truth = Expr.integer(Type.BOOLEAN, 1);
-    Callback unused = new Callback(null, true, emptyList(), ArgumentAdapter.NONE, ValueEncoding.LONG);
+    Callback unused =
+        new Callback(null, true, emptyList(), ArgumentAdapter.NONE, ValueEncoding.LONG);
     List<BiFunction<PlanBuilder, Expr, Expr>> nestings =
         Arrays.asList(
             (plan, inner) -> Expr.of(Type.LONG, "add", inner, zero),
             (plan, inner) -> Expr.of(Type.LONG, "choose", truth, inner, zero),
             (plan, inner) -> inner.castTo(Type.DOUBLE).castTo(Type.LONG),
-            (plan, inner) -> plan.call("org.apache.pig.builtin.LongAbs", unused, singletonList(inner)),
+            (plan, inner) ->
+                plan.call("org.apache.pig.builtin.LongAbs", unused, singletonList(inner)),
             (plan, inner) -> plan.define(Expr.of(Type.LONG, Json.object("value", plan.id(inner)))));
     for (BiFunction<PlanBuilder, Expr, Expr> nesting : nestings) {
       Function<PlanBuilder, Expr> deep = plan -> nest(plan, nesting);
@@ -218,7 +220,11 @@ final class Strains {
   private static String steps(Stages stages, Expr condition, Function<PlanBuilder, Expr> value) {
     PlanBuilder plan = new PlanBuilder();
     Expr deep = plan.define(value.apply(plan));
-    int node = plan.node("compute", Json.object("values", singletonList(plan.id(deep))), stages.scan(plan, false));
+    int node =
+        plan.node(
+            "compute",
+            Json.object("values", singletonList(plan.id(deep))),
+            stages.scan(plan, false));
     for (int depth = 2; depth < DEEPEST; depth++) {
       node = plan.node("filter", Json.object("condition", plan.id(condition)), node);
     }
@@ -226,7 +232,8 @@ final class Strains {
   }
 
   /** Joins, each with some more inputs, until the stage has as many nodes as a plan has steps. */
-  private static String joins(Stages stages, String strategy, int more, Function<PlanBuilder, Expr> firstKey) {
+  private static String joins(
+      Stages stages, String strategy, int more, Function<PlanBuilder, Expr> firstKey) {
     PlanBuilder plan = new PlanBuilder();
     int node = stages.scan(plan, false);
     Expr key = plan.define(firstKey.apply(plan));
