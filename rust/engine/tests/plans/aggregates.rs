@@ -63,7 +63,7 @@ impl Query {
         for row in table.wanted() {
             groups.entry((row.key, self.is_by_kind.then(|| row.kind()))).or_default().push(row);
         }
-        let line = |((key, kind), rows): ((Option<i64>, Option<Option<i64>>), Vec<Row>)| {
+        let line = |((key, kind), rows): ((Option<i64>, Option<_>), Vec<Row>)| {
             let amounts = || rows.iter().filter_map(Row::amount);
             let sum = amounts().reduce(|a, b| a + b);
             let functions = [
