@@ -29,7 +29,7 @@ final class OpenHandles {
         counts.invoke(null, handle);
         open++;
       } catch (InvocationTargetException e) {
-        if (!e.getCause().toString().contains("the stage is closed")) {
+        if (!String.valueOf(e.getCause()).contains("the stage is closed")) {
           throw e;
         }
       }

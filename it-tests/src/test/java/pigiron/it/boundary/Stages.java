@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.hadoop.conf.Configuration;
+import org.jspecify.annotations.Nullable;
 import pigiron.bridge.Host;
 import pigiron.bridge.Stage;
 import pigiron.io.FileSource;
@@ -61,7 +62,7 @@ class Stages implements Host {
   }
 
   /** Only the side of a merge join has a position. */
-  static Object side(PlanBuilder plan, Expr key, Expr position) {
+  static Object side(PlanBuilder plan, Expr key, @Nullable Expr position) {
     Object parts = singletonList(Json.object("value", plan.id(key)));
     return Json.object(
         "alias",

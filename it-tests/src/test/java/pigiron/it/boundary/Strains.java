@@ -74,6 +74,7 @@ final class Strains {
                 "STORE e INTO '$out' USING NewPigStorage(',', '-header');")
             .file("n", "1\t2001-01-01\n2\t2002-01-01\n3\t2003-01-01\n")
             .splitSize(20)
+            .leftToPig("FOREACH e", "it flattens")
             .succeeds();
     assertTrue(run.counter("JVM_VALUES") > 0 && run.rows().contains("2003,3"), run::log);
     script("a = LOAD '$in/n.gz' USING PigStorage();", "STORE a INTO '$out' USING PigStorage();")
