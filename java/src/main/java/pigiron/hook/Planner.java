@@ -72,13 +72,15 @@ final class Planner {
   }
 
   /** Samples are drawn here in the client, within a task's memory and without spilling. */
-  private static OptimisedPlan optimise(Script script, Inputs inputs, Translation translation) throws IOException, CloneNotSupportedException {
+  private static OptimisedPlan optimise(Script script, Inputs inputs, Translation translation)
+      throws IOException, CloneNotSupportedException {
     String context = translation.describeContext(script, inputs);
     StageSpec all = new StageSpec("");
     List<Callback> callbacks = translation.plan.callbacks;
     for (int id = 0; id < callbacks.size(); id++) {
       // An operator that has run may hold state that cannot be sent to the tasks.
-      all.callbacks.put(id, callbacks.get(id).isPure ? callbacks.get(id).copy() : callbacks.get(id));
+      all.callbacks.put(
+          id, callbacks.get(id).isPure ? callbacks.get(id).copy() : callbacks.get(id));
     }
     IntStream.range(0, translation.loads.size())
         .forEach(id -> inputs.ifListed(translation.loads.get(id), load -> all.loads.put(id, load)));

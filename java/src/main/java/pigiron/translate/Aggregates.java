@@ -59,7 +59,8 @@ final class Aggregates {
 
   /**
    * What {@code op} gives for each group, if it is a function of the bag or the bag's first rows;
-   * else null. {@code rows} translates expressions on the GROUP's input. {@code isFiltered} says that a FILTER of the groups comes first.
+   * else null. {@code rows} translates expressions on the GROUP's input. {@code isFiltered} says
+   * that a FILTER of the groups comes first.
    */
   static @Nullable Column translate(Expressions rows, PhysicalOperator op, boolean isFiltered)
       throws Unsupported, IOException {
@@ -97,7 +98,8 @@ final class Aggregates {
    */
   private void checkHarmless(boolean isHarmless) throws Unsupported {
     if (isFiltered && !isHarmless) {
-      throw new Unsupported("it casts, divides or calls a function on the bags that a FILTER keeps");
+      throw new Unsupported(
+          "it casts, divides or calls a function on the bags that a FILTER keeps");
     }
   }
 

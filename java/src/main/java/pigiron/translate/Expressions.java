@@ -136,7 +136,9 @@ final class Expressions {
 
   private @Nullable Column findColumn(PhysicalOperator op) throws Unsupported, IOException {
     Column aggregate =
-        input.grouping == null ? null : Aggregates.translate(on(input.grouping.rows), op, input.grouping.isFiltered);
+        input.grouping == null
+            ? null
+            : Aggregates.translate(on(input.grouping.rows), op, input.grouping.isFiltered);
     if (aggregate != null) {
       return aggregate;
     } else if (isColumn(op)) {

@@ -73,10 +73,16 @@ final class NestedBag {
     List<PhysicalPlan> expressions =
         step instanceof POFilter
             ? Collections.singletonList(((POFilter) step).getPlan())
-            : step instanceof POForEach ? ((POForEach) step).getInputPlans() : Collections.emptyList();
+            : step instanceof POForEach
+                ? ((POForEach) step).getInputPlans()
+                : Collections.emptyList();
     for (PhysicalPlan expression : expressions) {
       for (PhysicalOperator op : expression) {
-        if (op instanceof POCast || op instanceof Divide || op instanceof Mod || op instanceof POUserFunc || op instanceof PORegexp) {
+        if (op instanceof POCast
+            || op instanceof Divide
+            || op instanceof Mod
+            || op instanceof POUserFunc
+            || op instanceof PORegexp) {
           return false;
         }
       }

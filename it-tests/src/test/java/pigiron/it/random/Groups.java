@@ -44,7 +44,10 @@ final class Groups {
     List<String> aliases = new ArrayList<>();
     if (dice.percent(12)) {
       Relation groups = draft.define(input.as(draft.freshAlias()), source);
-      Relation kept = draft.define(input.as(draft.freshAlias()), "FILTER " + draft.read(groups) + " BY COUNT_STAR(" + input.alias + ") > 1");
+      Relation kept =
+          draft.define(
+              input.as(draft.freshAlias()),
+              "FILTER " + draft.read(groups) + " BY COUNT_STAR(" + input.alias + ") > 1");
       source = draft.read(kept);
       aliases.add(groups.alias);
       aliases.add(kept.alias);

@@ -39,7 +39,6 @@ class RepeatableResultsTest {
                 LOAD,
                 "ranked = RANK x BY k DENSE;",
                 "out_ranked = FOREACH ranked GENERATE id;",
-                
                 LOAD,
                 "out_one = FOREACH (GROUP x BY k) { one = LIMIT x 1; GENERATE FLATTEN(one.id); };",
                 LOAD,
@@ -60,7 +59,7 @@ class RepeatableResultsTest {
     assertIterableEquals(sorted, run.rows("out_sorted"), "ORDER");
     assertIterableEquals(sorted.subList(0, 5), run.rows("out_first"), "ORDER and LIMIT");
     assertIterableEquals(sorted, run.rows("out_ranked"), "RANK");
-    
+
     assertIterableEquals(
         perKey(key -> idsOf(key).iterator().next()), run.rows("out_one"), "Nested LIMIT");
     assertIterableEquals(
