@@ -24,8 +24,9 @@ fn merge(plan: &mut Plan, left: Relation, right: Relation, kind: [bool; 2], rng:
     plan.join("merge", sides, Layout::default())
 }
 
-/// Merges two tables, or three with the first merge on either side of the second.
-fn merge_all(tables: &[Table], rng: &mut Rng) -> (Cluster, Relation) {
+/// Merges two tables, or three with the first merge on either side of the second. The number is
+/// that of the joins that the planner can run as merges.
+fn merge_all(tables: &[Table], rng: &mut Rng) -> (Cluster, Relation, usize) {
     let mut plan = Plan::new(any_key(rng));
     let (left, right) = (plan.scan(&tables[0], rng), plan.scan(&tables[1], rng));
     let (mut kind, goes_right) = (any_kind(rng), tables.len() > 2 && rng.bool());
@@ -37,7 +38,7 @@ fn merge_all(tables: &[Table], rng: &mut Rng) -> (Cluster, Relation) {
         let (left, right) = if goes_right { (third, root) } else { (root, third) };
         root = merge(&mut plan, left, right, any_kind(rng), rng);
     }
-    (store(plan, &root, rng), root)
+    (store(plan, &root, rng), root, tables.len() - 1 - usize::from(goes_right))
 }
 
 /// The planner merges only files that do not change.
@@ -47,27 +48,27 @@ fn store(plan: Plan, root: &Relation, rng: &mut Rng) -> Cluster {
     cluster
 }
 
-fn assert_merges(mut cluster: Cluster, root: &Relation, seed: u64) {
+fn assert_merges(mut cluster: Cluster, root: &Relation, merges: usize, seed: u64) {
     root.assert_given(cluster.run(), seed);
     // A sample may show that a filter leaves too little to search.
     if let Sampling::Blind = cluster.sampling {
-        assert_eq!(cluster.explained.matches("merge join").count(), root.tables() - 1, "seed {seed}");
+        assert_eq!(cluster.explained.matches("merge join").count(), merges, "seed {seed}");
     }
 }
 
 #[test]
 fn sorted_inputs_give_the_rows_of_nested_loops() {
     for_seeds(150, |rng, seed| {
-        let (cluster, root) = merge_all(&sorted_tables(2, rng), rng);
-        assert_merges(cluster, &root, seed);
+        let (cluster, root, merges) = merge_all(&sorted_tables(2, rng), rng);
+        assert_merges(cluster, &root, merges, seed);
     });
 }
 
 #[test]
-fn a_merge_feeds_either_side_of_another() {
+fn a_merge_is_streamed_into_another_but_never_searched() {
     for_seeds(60, |rng, seed| {
-        let (cluster, root) = merge_all(&sorted_tables(3, rng), rng);
-        assert_merges(cluster, &root, seed);
+        let (cluster, root, merges) = merge_all(&sorted_tables(3, rng), rng);
+        assert_merges(cluster, &root, merges, seed);
     });
 }
 
@@ -78,8 +79,9 @@ fn a_run_of_one_key_may_span_batches_splits_and_files() {
             Table::of_keys([1, after - 5].into_iter().chain(vec![5; len]).chain([after]).map(Some))
         };
         let (long, short) = (run(9000, 7), Table { filler: 100_000, ..run(3, 8) });
-        let (cluster, root) = merge_all(&if seed % 2 == 0 { [long, short] } else { [short, long] }, rng);
-        assert_merges(cluster, &root, seed);
+        let (cluster, root, merges) =
+            merge_all(&if seed % 2 == 0 { [long, short] } else { [short, long] }, rng);
+        assert_merges(cluster, &root, merges, seed);
     });
 }
 
@@ -103,7 +105,7 @@ fn disorder_anywhere_gives_an_error_or_all_the_rows() {
         let mut tables = sorted_tables(if seed % 4 == 0 { 3 } else { 2 }, rng);
         let victim = rng.usize(..tables.len());
         disturb(&mut tables[victim], rng);
-        let (mut cluster, root) = merge_all(&tables, rng);
+        let (mut cluster, root, _) = merge_all(&tables, rng);
         match cluster.run() {
             Err(Error::Disorder { .. }) => errors += 1,
             outcome => root.assert_given(outcome, seed),

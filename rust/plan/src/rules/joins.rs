@@ -176,15 +176,19 @@ impl Choice<'_, '_> {
     }
 
     /// A copy of each side in which a task can start anywhere, with its position. Pig makes the left
-    /// side wait for a STORE that writes it. On the right, padding would have no position.
+    /// side wait for a STORE that writes it. On the right, padding would have no position, and another
+    /// merge join would be left before it had checked the order of all its input.
     fn searchable_sides(&mut self) -> Option<[(NodeId, usize); 2]> {
         self.planner.plan.is_pure(&self.join.sides[0].key.values()).then_some(())?;
         let left =
             self.planner.copy(self.inputs[0], false, |load| load.is_stable || load.is_stored_earlier)?;
         let right = self.planner.side_scan(self.inputs[1], &self.join.sides[1].key)?;
         let plan = &mut *self.planner.plan;
-        let pads = |node| matches!(plan.operator(node), Operator::Join(join) if join.pads(0));
-        (!plan.streamed_path(right).into_iter().any(pads)).then_some(())?;
+        let hinders = |node| match plan.operator(node) {
+            Operator::Join(join) => join.pads(0) || join.strategy == Strategy::Merge,
+            _ => false,
+        };
+        (!plan.streamed_path(right).into_iter().any(hinders)).then_some(())?;
         Some([(left, plan.position(left)?), (right, plan.position(right)?)])
     }
 }

@@ -79,7 +79,8 @@ final class Joins {
     return new Relation(
         node,
         inputs.stream().allMatch(Relation::hasSchema) ? columns : wholeRow(plan, columns),
-        inputs);
+        inputs,
+        inputs.size());
   }
 
   private static String asked(LOJoin op) {

@@ -15,7 +15,7 @@ final class Relation {
    * The engine recurses through nodes and expressions on the JVM's stack, which it must not
    * overflow.
    */
-  static final int DEEPEST = 160;
+  static final int DEEPEST = 136;
 
   final int node;
 
@@ -25,7 +25,7 @@ final class Relation {
    */
   final List<Column> columns;
 
-  /** How many nodes there are from here down to a LOAD, or to rows from Pig. */
+  /** How many steps there are from here down to a LOAD, or to rows from Pig. */
   final int depth;
 
   /** Where a row without a schema is still the record that was read, each field by its number. */
@@ -35,9 +35,14 @@ final class Relation {
   @Nullable Grouping grouping;
 
   Relation(int node, List<Column> columns, List<Relation> inputs) throws Unsupported {
+    this(node, columns, inputs, 1);
+  }
+
+  /** The engine runs the node as so many {@code steps}, each of which calls the one before. */
+  Relation(int node, List<Column> columns, List<Relation> inputs, int steps) throws Unsupported {
     this.node = node;
     this.columns = columns;
-    this.depth = 1 + inputs.stream().mapToInt(input -> input.depth).max().orElse(0);
+    this.depth = steps + inputs.stream().mapToInt(input -> input.depth).max().orElse(0);
     if (depth > DEEPEST) {
       throw new Unsupported("its plan would have more than " + DEEPEST + " steps");
     }

@@ -67,7 +67,7 @@ final class RowGuarantees {
   List<ValueEncoding> encodings(LogicalRelationalOperator op) throws FrontendException {
     LogicalSchema schema = op.getSchema();
     if (schema == null) {
-      return Collections.singletonList(ValueEncoding.OPAQUES);
+      return new ArrayList<>(Collections.singletonList(ValueEncoding.OPAQUES));
     }
     boolean hasTrueTypes = hasTrueTypes(op);
     boolean hasTrueBytes = !hasLooseBytes(op);

@@ -41,7 +41,7 @@ final class Strains {
   static final String SURVIVED = "survived";
 
   /** The planner's limit for expressions and for steps. */
-  private static final int DEEPEST = 160;
+  private static final int DEEPEST = 136;
 
   private Strains() {}
 
