@@ -31,10 +31,10 @@ pub struct Part {
 #[derive(Clone, Copy, Debug, Default, Deserialize, Serialize, PartialEq, Eq)]
 #[serde(rename_all = "camelCase")]
 pub enum Collation {
-    /// By value, with nulls first. ORDER uses this, and so does every shuffle on Tez.
+    /// By value, with nulls first. ORDER uses this, and so does a JOIN on Tez.
     #[default]
     ByValue,
-    /// By the bytes that Pig serialises, as its GROUP and JOIN do on MapReduce. Negative numbers
+    /// By the bytes that Pig serialises, as its GROUP does, and its JOIN on MapReduce. Negative numbers
     /// follow positive ones, shorter text comes first, and a null comes last.
     Serialised,
 }

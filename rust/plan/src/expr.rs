@@ -93,6 +93,10 @@ pub enum Op {
     Row,
     /// A list of the arguments.
     List,
+    /// A list, with nulls added until it has at least so many items.
+    Pad(usize),
+    /// A list that [`Function::Top`] gave, with its last row first.
+    Reverse,
     /// Texts or lists, end to end. A null counts as empty.
     Concatenate,
     /// The argument as STORE writes it.

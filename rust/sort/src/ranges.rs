@@ -86,8 +86,9 @@ mod tests {
     /// The range of each row, where half of the rows have one key.
     fn ranges(divides_keys: bool) -> Vec<(Vec<u8>, u32)> {
         let mut random = fastrand::Rng::with_seed(1);
-        let key =
-            |row: u32| format!("a long prefix {:05}", if row % 2 == 0 { 500 } else { random.u32(..1000) });
+        let key = |row: u32| {
+            format!("a long prefix {:05}", if row.is_multiple_of(2) { 500 } else { random.u32(..1000) })
+        };
         let keys: Vec<_> = (0..4000).map(key).map(String::into_bytes).collect();
         let place = |row: usize| (row as u32).to_be_bytes().to_vec();
         let sample = (0..4000).step_by(7).map(|row| (Bound { key: keys[row].clone(), place: place(row) }, 7));

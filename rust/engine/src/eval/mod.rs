@@ -127,6 +127,8 @@ impl Evaluator {
             }
             Op::Row => Column::Texts(rows::encode_each(&self.columns(args, batch)?, batch.rows)),
             Op::List => Column::Texts(list::of_columns(&self.texts(args, batch)?, batch.rows)),
+            Op::Pad(items) => Column::Texts(list::padded(self.eval(&args[0], batch)?.texts(), *items)),
+            Op::Reverse => Column::Texts(list::with_pairs_reversed(self.eval(&args[0], batch)?.texts())),
             Op::Concatenate => Column::Texts(Texts::join(&self.texts(args, batch)?, b"", b"")),
             Op::Delimit(delimiter) => Column::Texts(Texts::join(&self.texts(args, batch)?, delimiter, b"")),
         })

@@ -117,9 +117,11 @@ final class Aggregates {
             "list",
             order.key.encoded(),
             Expr.of(Type.BYTEARRAY, "row", Column.exprs(columns)));
-    return new Column(
+    Expr bag =
         accumulated(
-            Type.BYTEARRAY, Json.object("top", order.constantLimit), entry.where(condition)),
+            Type.BYTEARRAY, Json.object("top", order.constantLimit), entry.where(condition));
+    return new Column(
+        order.isReversed ? plan.define(Expr.of(Type.BYTEARRAY, "reverse", bag)) : bag,
         new ColumnCodec(Column.codecs(columns)));
   }
 

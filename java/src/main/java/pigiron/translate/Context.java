@@ -28,8 +28,10 @@ final class Context {
 
   /** What the script says of an operator's reducers, and whether their files can be seen. */
   Object layout(LogicalRelationalOperator op) {
-    // Pig gives a reducer the greatest PARALLEL of all the statements that run in it.
-    Predicate<Operator> staysInTask = next -> next instanceof LOForEach || next instanceof LOFilter;
+    // MapReduce gives a reducer the greatest PARALLEL of all the statements that run in it.
+    Predicate<Operator> staysInTask =
+        next ->
+            !Settings.isTez(script.conf) && (next instanceof LOForEach || next instanceof LOFilter);
     int asked =
         Script.reachable(op, script::outputs, staysInTask).stream()
             .filter(staysInTask)
@@ -38,10 +40,5 @@ final class Context {
     int parallel = asked > 0 ? asked : script.pig.defaultParallel;
     return Json.object(
         "parallel", parallel > 0 ? (Object) parallel : null, "isVisible", script.showsLayout(op));
-  }
-
-  /** An empty key for stock's GROUP, DISTINCT or JOIN, which MapReduce does not sort by value. */
-  Key shuffleKey(boolean isTuple) {
-    return new Key(plan, isTuple, !Settings.isTez(script.conf));
   }
 }

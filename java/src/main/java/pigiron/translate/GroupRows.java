@@ -34,8 +34,8 @@ final class GroupRows {
   }
 
   /**
-   * The item of a GENERATE that flattens something made of the bag, if no other item uses the bag;
-   * else -1.
+   * The item of a GENERATE that flattens something made of the bag, if no other item uses the bag
+   * and its rows stay in their order; else -1.
    */
   static int flattenedItem(POForEach foreach) {
     List<PhysicalPlan> items = foreach.getInputPlans();
@@ -44,6 +44,8 @@ final class GroupRows {
     return users.length == 1
             && foreach.getToBeFlattened().get(users[0])
             && steps(foreach, users[0]) != null
+            && Objects.requireNonNull(steps(foreach, users[0])).stream()
+                .noneMatch(NestedOrder::reverses)
         ? users[0]
         : -1;
   }

@@ -3,25 +3,15 @@ package pigiron.translate;
 import java.io.IOException;
 import java.util.Collections;
 import java.util.List;
-import java.util.function.Predicate;
-import org.apache.pig.PigConfiguration;
-import org.apache.pig.backend.hadoop.executionengine.physicalLayer.PhysicalOperator;
 import org.apache.pig.backend.hadoop.executionengine.physicalLayer.plans.PhysicalPlan;
-import org.apache.pig.backend.hadoop.executionengine.physicalLayer.relationalOperators.POForEach;
-import org.apache.pig.backend.hadoop.executionengine.util.CombinerOptimizerUtil;
-import org.apache.pig.backend.hadoop.executionengine.util.SecondaryKeyOptimizerUtil;
 import org.apache.pig.data.DataType;
-import org.apache.pig.newplan.Operator;
 import org.apache.pig.newplan.logical.expression.LogicalExpressionPlan;
 import org.apache.pig.newplan.logical.relational.LOCogroup;
 import org.apache.pig.newplan.logical.relational.LODistinct;
-import org.apache.pig.newplan.logical.relational.LOFilter;
-import org.apache.pig.newplan.logical.relational.LOForEach;
 import org.apache.pig.newplan.logical.relational.LogicalRelationalOperator;
 import org.apache.pig.newplan.logical.relational.LogicalSchema;
 import pigiron.plan.Json;
 import pigiron.plan.PlanBuilder;
-import pigiron.settings.Settings;
 
 /** GROUP and DISTINCT. */
 final class Groups {
@@ -32,10 +22,7 @@ final class Groups {
       throws Unsupported, IOException {
     checkNoPartitioner(op);
     List<LogicalExpressionPlan> parts = op.getExpressionPlans().get(0);
-    Key key =
-        usesSecondarySort(context, op)
-            ? new Key(context.plan, parts.size() > 1, false)
-            : context.shuffleKey(parts.size() > 1);
+    Key key = StockShuffle.key(context, op, parts.size() > 1);
     for (LogicalExpressionPlan part : parts) {
       PhysicalPlan expression = context.scratch.of(op, part);
       byte declared = Operands.result(expression).getResultType();
@@ -45,7 +32,8 @@ final class Groups {
     Relation relation =
         groups.then(
             groups.node, Collections.singletonList(keyColumn(context.plan, groups.columns)));
-    relation.grouping = new Relation.Grouping(op, input, key);
+    relation.grouping =
+        new Relation.Grouping(op, StockShuffle.rows(context, op, parts, input), key);
     return relation;
   }
 
@@ -58,7 +46,7 @@ final class Groups {
       throws Unsupported, IOException {
     checkNoPartitioner(op);
     LogicalSchema schema = op.getSchema();
-    Key key = context.shuffleKey(input.hasSchema());
+    Key key = StockShuffle.key(context, op, input.hasSchema());
     for (int i = 0; i < input.columns.size(); i++) {
       key.add(
           input.columns.get(i),
@@ -84,38 +72,5 @@ final class Groups {
     if (op.getCustomPartitioner() != null) {
       throw new Unsupported("it has PARTITION BY");
     }
-  }
-
-  /**
-   * Whether stock Pig would sort the bags in its shuffle, which then compares keys by value on
-   * MapReduce too. Pig's own rules decide, on a translation that is made only for them.
-   */
-  private static boolean usesSecondarySort(Context context, LOCogroup op) throws IOException {
-    Script script = context.script;
-    Predicate<Operator> isFilter = LOFilter.class::isInstance;
-    Operator user =
-        Script.reachable(op, script::outputs, isFilter).stream()
-            .filter(isFilter.negate())
-            .findFirst()
-            .orElse(op);
-    if (Settings.isTez(script.conf)
-        || !(user instanceof LOForEach)
-        || script.conf.getBoolean(PigConfiguration.PIG_EXEC_NO_SECONDARY_KEY, false)) {
-      return false;
-    }
-    POForEach foreach = (POForEach) context.scratch.of(user);
-    boolean mayCombine =
-        op.equals(script.input(user))
-            && !script.conf.getBoolean(PigConfiguration.PIG_EXEC_NO_COMBINER, false);
-    if (mayCombine && CombinerOptimizerUtil.findAlgebraicOps(foreach.getInputPlans()) != null) {
-      return false;
-    }
-    PhysicalOperator packer = context.scratch.of(op);
-    PhysicalPlan reducer = Operands.planOf(packer);
-    reducer.addAsLeaf(foreach);
-    PhysicalOperator rearrange = Operands.of(Operands.of(packer).get(0)).get(0);
-    SecondaryKeyOptimizerUtil.SecondaryKeyOptimizerInfo outcome =
-        new SecondaryKeyOptimizerUtil().applySecondaryKeySort(Operands.planOf(rearrange), reducer);
-    return outcome != null && outcome.isUseSecondaryKey();
   }
 }

@@ -58,7 +58,11 @@ final class Joins {
               "isPreserved", op.getInnerFlags().length == 2 && !op.isInner(1 - side)));
       boolean isStreamedByStock =
           Script.isMerge(op) || (op.getJoinType() == LOJoin.JOINTYPE.REPLICATED && side == 0);
-      for (Column column : inputs.get(side).columns) {
+      Relation rows =
+          isStreamedByStock
+              ? inputs.get(side)
+              : StockShuffle.rows(context, op, op.getJoinPlan(side), inputs.get(side));
+      for (Column column : rows.columns) {
         Column carried = column.with(plan.carried(side, column.expr));
         columns.add(isStreamedByStock ? carried : carried.shuffled());
       }
@@ -100,7 +104,7 @@ final class Joins {
     Key key =
         Script.isMerge(op)
             ? new Key(context.plan, parts.size() > 1, false)
-            : context.shuffleKey(parts.size() > 1);
+            : StockShuffle.key(context, op, parts.size() > 1);
     for (LogicalExpressionPlan part : parts) {
       PhysicalPlan expression = context.scratch.of(op, part);
       byte declared = Operands.result(expression).getResultType();

@@ -41,7 +41,7 @@ final class Key {
 
   private final List<Part> parts = new ArrayList<>();
 
-  /** Whether keys are in the order of their serialised bytes, as in a shuffle of MapReduce's. */
+  /** Whether keys are in the order of their serialised bytes, as in most of stock's shuffles. */
   private final boolean isSerialised;
 
   Key(PlanBuilder plan, boolean isTuple, boolean isSerialised) {

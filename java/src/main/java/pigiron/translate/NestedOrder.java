@@ -22,6 +22,9 @@ final class NestedOrder {
   /** The same if it is a constant, and otherwise -1. */
   long constantLimit = -1;
 
+  /** TOP gives its heap as it lies, and that starts with the last row that it keeps. */
+  boolean isReversed;
+
   NestedOrder(PlanBuilder plan) {
     // Pig compares these as it does the fields of tuples.
     key = new Key(plan, true, false);
@@ -62,6 +65,15 @@ final class NestedOrder {
         options != null && options.length > 0 && options[0].equalsIgnoreCase("ASC");
     key.add(rows.input.column(constant(Operands.of(call).get(1))), DataType.UNKNOWN, !isAscending);
     limit(rows, constant(Operands.of(call).get(0)), null);
+    isReversed = constantLimit > 1;
+  }
+
+  /** Whether a step is a TOP that may keep several rows. */
+  static boolean reverses(PhysicalOperator step) {
+    PhysicalOperator rows = NestedBag.isTop(step) ? Operands.of(step).get(0) : null;
+    return rows != null
+        && !(rows instanceof ConstantExpression
+            && Integer.valueOf(1).equals(((ConstantExpression) rows).getValue()));
   }
 
   private static int constant(PhysicalOperator argument) throws Unsupported {

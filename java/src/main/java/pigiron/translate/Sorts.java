@@ -29,15 +29,16 @@ final class Sorts {
       throw new Unsupported("it has a comparator of its own");
     }
     PlanBuilder plan = context.plan;
+    Relation rows = StockShuffle.rows(context, op, op.getSortColPlans(), input);
     Object members =
         Json.object(
             "order",
                 key(context, op, input, op.getSortColPlans(), op.getAscendingCols()).describe(),
             "limit",
                 op.getLimit() < 0 ? null : (Object) plan.id(Expr.integer(Type.LONG, op.getLimit())),
-            "columns", Column.boundary(plan, input.columns),
+            "columns", Column.boundary(plan, rows.columns),
             "layout", context.layout(op));
-    return input.shuffled(plan.node("sort", members, input.node));
+    return rows.shuffled(plan.node("sort", members, input.node));
   }
 
   static Relation limit(Context context, LOLimit op, Relation input)

@@ -11,8 +11,8 @@ import pigiron.it.harness.Everywhere;
 
 /**
  * The parts of a GROUP, DISTINCT or JOIN: their names, the part of each key, and the order of keys.
- * On Tez that order is by value. On MapReduce it is by the key's serialised bytes, so negative
- * numbers follow positive ones and short texts come before long ones.
+ * That order is mostly by the key's serialised bytes, so negative numbers follow positive ones and
+ * short texts come before long ones.
  */
 class GroupPartsTest {
   @Test
@@ -104,6 +104,35 @@ class GroupPartsTest {
             "out_sorted = FOREACH (ORDER a BY s, id) GENERATE s, id;")
         .set("pigiron.layout", "free")
         .outputsInAnyOrder("out_grouped", "out_distinct", "out_joined")
+        .sameAsStock();
+  }
+
+  /** Tez sorts these keys by value only if they come from several vertices. */
+  @Test
+  @Everywhere
+  void keysAfterAUnion() {
+    together(
+            "ints = FOREACH a GENERATE i;",
+            "more = LOAD '$in/a' USING PigStorage() AS (i:int);",
+            "out_two = FOREACH (GROUP (UNION ints, more) BY i) GENERATE group, COUNT($1);",
+            "one = LOAD '$in/a' USING PigStorage() AS (i:int, l:long);",
+            "SPLIT one INTO low IF l < 2, high IF l > 0;",
+            "out_one = FOREACH (GROUP (UNION low, high) BY i) GENERATE group, COUNT($1);")
+        .sameAsStock();
+  }
+
+  @Test
+  void aShortRowWithoutASchemaGainsTheColumnsOfItsKey() {
+    String load = "z = LOAD '$in/z' USING PigStorage();";
+    separately(
+            load,
+            "out_sorted = ORDER z BY $2 DESC, $0;",
+            load,
+            "out_top = FOREACH (GROUP z BY $2) { o = ORDER z BY $0; l = LIMIT o 2; GENERATE FLATTEN(l); };",
+            load,
+            "y = LOAD '$in/z' USING PigStorage() AS (p, q, r);",
+            "out_joined = JOIN z BY $2 LEFT, y BY r;")
+        .file("z", "1\ta\tx\n2\tb\n3\tc\ty\tmore\n")
         .sameAsStock();
   }
 }

@@ -38,6 +38,19 @@ class TopOfEachKeyTest {
         .sameAsStock();
   }
 
+  /** A heap of two has only one order. */
+  @Test
+  void topStartsWithTheLastRowThatItKeeps() {
+    String load = "p = FOREACH a GENERATE s, id * 7919 % 601 AS score;";
+    separately(
+            load,
+            "out_flat = FOREACH (GROUP p BY s) GENERATE FLATTEN(TOP(2, 1, p));",
+            load,
+            "out_bag = FOREACH (GROUP p BY s) { top = TOP(2, 1, p); GENERATE group, top.score; };")
+        .splitSize(bytesPerSplit(3))
+        .sameAsStock();
+  }
+
   /** Stock does not promise which rows it takes, so only what they share is stored. */
   @Test
   void aNestedLimitAlone() {

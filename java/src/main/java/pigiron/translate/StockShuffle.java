@@ -1,0 +1,133 @@
+package pigiron.translate;
+
+import java.io.IOException;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import org.apache.pig.PigConfiguration;
+import org.apache.pig.backend.hadoop.executionengine.physicalLayer.PhysicalOperator;
+import org.apache.pig.backend.hadoop.executionengine.physicalLayer.expressionOperators.POProject;
+import org.apache.pig.backend.hadoop.executionengine.physicalLayer.plans.PhysicalPlan;
+import org.apache.pig.backend.hadoop.executionengine.physicalLayer.relationalOperators.POForEach;
+import org.apache.pig.backend.hadoop.executionengine.util.CombinerOptimizerUtil;
+import org.apache.pig.backend.hadoop.executionengine.util.SecondaryKeyOptimizerUtil;
+import org.apache.pig.newplan.Operator;
+import org.apache.pig.newplan.logical.expression.LogicalExpressionPlan;
+import org.apache.pig.newplan.logical.relational.LOCogroup;
+import org.apache.pig.newplan.logical.relational.LOCross;
+import org.apache.pig.newplan.logical.relational.LOFilter;
+import org.apache.pig.newplan.logical.relational.LOForEach;
+import org.apache.pig.newplan.logical.relational.LOJoin;
+import org.apache.pig.newplan.logical.relational.LOLimit;
+import org.apache.pig.newplan.logical.relational.LOLoad;
+import org.apache.pig.newplan.logical.relational.LogicalRelationalOperator;
+import pigiron.plan.Expr;
+import pigiron.plan.Json;
+import pigiron.settings.Settings;
+import pigiron.values.Type;
+
+/** What stock Pig's shuffle does to keys and rows, where a script can see it. */
+final class StockShuffle {
+  private StockShuffle() {}
+
+  /** An empty key, which sorts as that of stock's GROUP, DISTINCT or JOIN does. */
+  static Key key(Context context, LogicalRelationalOperator op, boolean isTuple)
+      throws IOException {
+    Script script = context.script;
+    // Tez compares values only where it merges several inputs.
+    boolean isByValue =
+        Settings.isTez(script.conf) && (op instanceof LOJoin || followsUnionOfVertices(script, op));
+    return new Key(
+        context.plan,
+        isTuple,
+        !isByValue && !(op instanceof LOCogroup && usesSecondarySort(context, (LOCogroup) op)));
+  }
+
+  private static boolean followsUnionOfVertices(Script script, Operator op) {
+    Predicate<Operator> startsVertex =
+        next ->
+            next instanceof LOLoad
+                || next instanceof LOLimit
+                || next instanceof LOCross
+                || (Script.mayShuffle(next) && !staysInTask(next));
+    Function<Operator, List<Operator>> streamed =
+        next -> staysInTask(next) ? script.inputs(next).subList(0, 1) : script.inputs(next);
+    return script.conf.getBoolean(PigConfiguration.PIG_TEZ_OPT_UNION, true)
+        && Script.reachable(op, streamed, startsVertex.negate()).stream()
+                .filter(startsVertex)
+                .count()
+            > 1;
+  }
+
+  private static boolean staysInTask(Operator op) {
+    return op instanceof LOJoin
+        && (((LOJoin) op).getJoinType() == LOJoin.JOINTYPE.REPLICATED
+            || Script.isMerge((LOJoin) op));
+  }
+
+  /**
+   * The rows as they leave the shuffle. It takes a key's columns out of a row and puts them back,
+   * so a row without a schema that ends before them gains them as nulls.
+   */
+  static Relation rows(
+      Context context,
+      LogicalRelationalOperator op,
+      Collection<LogicalExpressionPlan> key,
+      Relation input)
+      throws Unsupported, IOException {
+    if (input.hasSchema()) {
+      return input;
+    }
+    int width = 0;
+    for (LogicalExpressionPlan part : key) {
+      PhysicalOperator result = Operands.result(context.scratch.of(op, part));
+      if (Expressions.isColumn(result) && !((POProject) result).isProjectToEnd()) {
+        width = Math.max(width, ((POProject) result).getColumn() + 1);
+      }
+    }
+    // Every row has a first field.
+    if (width <= 1) {
+      return input;
+    }
+    Column row = input.columns.get(0);
+    Expr padded = Expr.of(Type.BYTEARRAY, Json.object("pad", width), row.expr);
+    Relation relation =
+        input.then(input.node, Collections.singletonList(row.with(context.plan.define(padded))));
+    relation.fields = input.fields;
+    return relation;
+  }
+
+  /**
+   * Whether stock Pig would sort the bags in its shuffle, which then compares keys by value. Pig's
+   * own rules decide, on a translation that is made only for them.
+   */
+  private static boolean usesSecondarySort(Context context, LOCogroup op) throws IOException {
+    Script script = context.script;
+    Predicate<Operator> isFilter = LOFilter.class::isInstance;
+    Operator user =
+        Script.reachable(op, script::outputs, isFilter).stream()
+            .filter(isFilter.negate())
+            .findFirst()
+            .orElse(op);
+    if (!(user instanceof LOForEach)
+        || script.conf.getBoolean(PigConfiguration.PIG_EXEC_NO_SECONDARY_KEY, false)) {
+      return false;
+    }
+    POForEach foreach = (POForEach) context.scratch.of(user);
+    boolean mayCombine =
+        op.equals(script.input(user))
+            && !script.conf.getBoolean(PigConfiguration.PIG_EXEC_NO_COMBINER, false);
+    if (mayCombine && CombinerOptimizerUtil.findAlgebraicOps(foreach.getInputPlans()) != null) {
+      return false;
+    }
+    PhysicalOperator packer = context.scratch.of(op);
+    PhysicalPlan reducer = Operands.planOf(packer);
+    reducer.addAsLeaf(foreach);
+    PhysicalOperator rearrange = Operands.of(Operands.of(packer).get(0)).get(0);
+    SecondaryKeyOptimizerUtil.SecondaryKeyOptimizerInfo outcome =
+        new SecondaryKeyOptimizerUtil().applySecondaryKeySort(Operands.planOf(rearrange), reducer);
+    return outcome != null && outcome.isUseSecondaryKey();
+  }
+}
