@@ -63,9 +63,7 @@ final class Groups {
     Object members =
         Json.object(
             "key", key.describe(), "outputKey", output.describe(), "layout", context.layout(op));
-    return input.then(
-        context.plan.node("aggregate", members, input.node),
-        Column.map(output.columns(), Column::shuffled));
+    return input.then(context.plan.node("aggregate", members, input.node), output.afterShuffle());
   }
 
   static void checkNoPartitioner(LogicalRelationalOperator op) throws Unsupported {

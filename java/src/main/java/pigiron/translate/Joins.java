@@ -117,7 +117,7 @@ final class Joins {
   }
 
   /** One input without a schema leaves the result without one. */
-  private static List<Column> wholeRow(PlanBuilder plan, List<Column> columns) {
+  static List<Column> wholeRow(PlanBuilder plan, List<Column> columns) {
     List<Expr> lists = new ArrayList<>();
     boolean isAllBytes = true;
     for (Column column : columns) {

@@ -102,6 +102,12 @@ final class Key {
     return parts.stream().map(part -> part.column).collect(Collectors.toList());
   }
 
+  /** The parts as they leave a shuffle, where a lone datetime keeps the name of its zone. */
+  List<Column> afterShuffle() {
+    boolean isKept = !isTuple && parts.get(0).hash != ArgumentAdapter.HASH_OF_A_BYTEARRAY;
+    return isKept ? columns() : Column.map(columns(), Column::shuffled);
+  }
+
   List<Expr> compared() {
     return parts.stream().map(part -> part.compared).collect(Collectors.toList());
   }

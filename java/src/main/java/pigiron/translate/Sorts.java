@@ -68,18 +68,12 @@ final class Sorts {
   }
 
   static Relation rank(Context context, LORank op, Relation input) throws Unsupported, IOException {
-    if (!input.hasSchema()) {
-      throw new Unsupported("its input has no schema");
-    }
     PlanBuilder plan = context.plan;
-    Key key =
-        key(
-            context,
-            op,
-            input,
-            op.isRowNumber() ? Collections.emptyList() : op.getRankColPlans(),
-            op.getAscendingCol());
-    Object columns = Column.boundary(plan, input.columns);
+    List<LogicalExpressionPlan> parts =
+        op.isRowNumber() ? Collections.emptyList() : op.getRankColPlans();
+    Key key = key(context, op, input, parts, op.getAscendingCol());
+    Relation rows = StockShuffle.rows(context, op, parts, input);
+    Object columns = Column.boundary(plan, rows.columns);
     int node = input.node;
     if (!op.isRowNumber()) {
       Object members =
@@ -107,9 +101,11 @@ final class Sorts {
             columns,
             "layout",
             context.layout(op));
-    List<Column> ranked = Column.map(input.columns, Column::shuffled);
+    List<Column> ranked = Column.map(rows.columns, Column::shuffled);
     ranked.add(0, new Column(rank, ValueEncoding.LONG));
-    return input.then(plan.node("rank", members, node), ranked);
+    return input.then(
+        plan.node("rank", members, node),
+        input.hasSchema() ? ranked : Joins.wholeRow(plan, ranked));
   }
 
   private static Key key(

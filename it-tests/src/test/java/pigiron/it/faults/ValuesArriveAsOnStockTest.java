@@ -82,7 +82,10 @@ class ValuesArriveAsOnStockTest {
             "grouped = FOREACH (GROUP a BY k) GENERATE "
                 + LATER.replace("#", "MAX(a.t)")
                 + " AS later;",
-            "keyed = FOREACH (GROUP a BY t) GENERATE " + LATER.replace("#", "group") + " AS later;",
+            // A lone key keeps its zone, unless MapReduce merges its shuffle with another.
+            "again = LOAD '$in/days' USING PigStorage() AS (k:int, day:chararray);",
+            "b = FOREACH again GENERATE " + ZONED + " AS t;",
+            "keyed = FOREACH (GROUP b BY t) GENERATE " + LATER.replace("#", "group") + " AS later;",
             "unique = FOREACH (DISTINCT a) GENERATE " + LATER.replace("#", "t") + " AS later;",
             "sorted = FOREACH (ORDER a BY k) GENERATE " + LATER.replace("#", "t") + " AS later;",
             "STORE grouped INTO '$out/grouped' USING PigStorage();",

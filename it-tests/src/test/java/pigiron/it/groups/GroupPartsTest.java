@@ -128,6 +128,8 @@ class GroupPartsTest {
             load,
             "out_sorted = ORDER z BY $2 DESC, $0;",
             load,
+            "out_ranked = RANK z BY $2;",
+            load,
             "out_top = FOREACH (GROUP z BY $2) { o = ORDER z BY $0; l = LIMIT o 2; GENERATE FLATTEN(l); };",
             load,
             "y = LOAD '$in/z' USING PigStorage() AS (p, q, r);",

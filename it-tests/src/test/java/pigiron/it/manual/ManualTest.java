@@ -90,7 +90,7 @@ class ManualTest {
         }
       }
     }
-    assertEquals(7, found);
+    assertEquals(8, found);
   }
 
   @Test
@@ -100,6 +100,20 @@ class ManualTest {
         "JOIN paid: native (replicated)",
         "(4,5,6,4,70,80)",
         "(1,up\ndown)\n(2,flat)");
+  }
+
+  @Test
+  void architecture() throws Exception {
+    write("sales", "1\t2.5\n2\t1\n1\t3\n");
+    write("shops", "1\tAyr\n2\tEly\n");
+    String loads =
+        "sales = LOAD 'sales' USING PigStorage() AS (shop:int, price:double);\n"
+            + "shops = LOAD 'shops' USING PigStorage() AS (id:int, town:chararray);\n";
+    assertHas(
+        pig(REGISTER + loads + example("docs/architecture.md", "pig") + "EXEC;\nEXPLAIN best;"),
+        "scan sales > replicated join [scan shops] > partial aggregate > shuffle",
+        "blocks > aggregate > top");
+    assertEquals("Ayr\t5.5\nEly\t1.0\n", read(directory.resolve("best/part-r-00000")));
   }
 
   @Test

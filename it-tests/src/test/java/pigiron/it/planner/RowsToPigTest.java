@@ -71,8 +71,8 @@ class RowsToPigTest {
   void severalOperatorsShareOneJoin() {
     after(
             "PARALLEL 2",
-            "outGrouped = FOREACH (GROUP j BY a::s PARALLEL 2) GENERATE group, SUM(j.y), COUNT_STAR(j);",
-            "outNested = FOREACH (GROUP j BY a::k PARALLEL 2) { d = DISTINCT j.x; GENERATE group, COUNT(d);"
+            "outGrouped = FOREACH (GROUP j BY a::s PARALLEL 1) GENERATE group, SUM(j.y), COUNT_STAR(j);",
+            "outNested = FOREACH (GROUP j BY a::k PARALLEL 1) { d = DISTINCT j.x; GENERATE group, COUNT(d);"
                 + " };",
             "outCrossed = CROSS outGrouped, c;")
         .set("pig.exec.mapPartAgg", true)

@@ -91,6 +91,8 @@ class LimitRankAndSampleTest {
             "counts = FOREACH (GROUP a BY i) GENERATE group, COUNT(a) AS n;",
             "ranked = RANK counts BY n DESC, group;",
             "out_leaders = FILTER ranked BY $0 <= 3;")
+        // Otherwise stock on Tez reads the ORDER's input twice, and lists it twice.
+        .set("pig.sort.readonce.loadfuncs", "org.apache.pig.builtin.PigStorage")
         .inKeyOrder(0)
         .sameAsStock();
   }
