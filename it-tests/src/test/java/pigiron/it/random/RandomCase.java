@@ -190,6 +190,8 @@ final class RandomCase {
       assertTrue(
           !line.contains(": left to Pig")
               || line.contains("rows come from Pig")
+              // Pig may move a FLATTEN after a join, where it takes the join's alias.
+              || line.endsWith("left to Pig: it flattens")
               || draft.mayStayWithPig.stream().anyMatch(alias -> line.contains(" " + alias + ":")),
           line);
     }
