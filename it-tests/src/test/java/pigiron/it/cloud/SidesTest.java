@@ -1,7 +1,5 @@
 package pigiron.it.cloud;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.concurrent.TimeUnit.SECONDS;
 import static java.util.stream.Collectors.joining;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
@@ -9,7 +7,6 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import static pigiron.it.cloud.ConnectorsTest.assertAtMost;
 
 import java.io.IOException;
-import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -22,6 +19,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import pigiron.ReplicatedJoin;
 import pigiron.it.cloud.MockStore.Request;
+import pigiron.it.harness.OwnJvm;
 import pigiron.it.harness.Platform;
 import pigiron.it.harness.Run;
 
@@ -118,29 +116,12 @@ class SidesTest {
     Files.write(directory.resolve("join.pig"), script);
     IntStream.range(0, TASKS).forEach(id -> store.put("left/" + id, id + "\n"));
 
-    List<String> command = new ArrayList<>();
-    command.add(System.getProperty("java.home") + "/bin/java");
-    command.addAll(ManagementFactory.getRuntimeMXBean().getInputArguments());
-    command.add("-D" + MockStore.PORT_PROPERTY + "=" + store.port());
-    command.add("-Dpig.ats.enabled=false");
-    command.add("-Dmapreduce.task.io.sort.mb=4");
-    command.addAll(
-        Arrays.asList(ConfinedPig.class.getName(), "-x", Platform.EXEC_TYPE, "join.pig"));
-    Path log = directory.resolve("log");
-    ProcessBuilder builder =
-        new ProcessBuilder(command)
-            .directory(directory.toFile())
-            .redirectErrorStream(true)
-            .redirectOutput(log.toFile());
-    builder.environment().put("CLASSPATH", System.getProperty("java.class.path"));
-    builder.environment().put("CONTAINER_ID", "container_1_0001_01_000002");
-    Process pig = builder.start();
-    try {
-      assertTrue(pig.waitFor(300, SECONDS), "Pig did not end");
-    } finally {
-      pig.destroyForcibly();
-    }
-    assertEquals(0, pig.exitValue(), new String(Files.readAllBytes(log), UTF_8));
+    new OwnJvm(directory)
+        .asOnYarn()
+        .within(300)
+        .with("-D" + MockStore.PORT_PROPERTY + "=" + store.port())
+        .with("-Dpig.ats.enabled=false", "-Dmapreduce.task.io.sort.mb=4")
+        .run(ConfinedPig.class.getName(), "-x", Platform.EXEC_TYPE, "join.pig");
     assertEquals(
         IntStream.range(0, TASKS).mapToObj(id -> id + "\t" + id + "\tkept").collect(joining("\n")),
         Arrays.stream(store.text("out/").split("\n")).sorted().collect(joining("\n")));

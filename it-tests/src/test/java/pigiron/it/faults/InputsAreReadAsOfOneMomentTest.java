@@ -1,14 +1,11 @@
 package pigiron.it.faults;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.concurrent.TimeUnit.MINUTES;
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertTrue;
 import static pigiron.it.harness.OwnJvm.assertHas;
 import static pigiron.it.harness.Script.script;
 
 import java.io.IOException;
-import java.lang.management.ManagementFactory;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -18,6 +15,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import pigiron.it.harness.Everywhere;
+import pigiron.it.harness.OwnJvm;
 
 /** An alias has one value, whatever the script writes meanwhile. */
 class InputsAreReadAsOfOneMomentTest {
@@ -39,7 +37,9 @@ class InputsAreReadAsOfOneMomentTest {
         "unseen = FOREACH (FILTER j BY seen::k IS NULL) GENERATE today::k;",
         "STORE unseen INTO 'seen/day2' USING PigStorage();");
 
-    assertHas(runAsOnYarn(directory), "JOIN j: native (replicated");
+    assertHas(
+        new OwnJvm(directory).asOnYarn().pig("-x", "local", "script.pig"),
+        "JOIN j: native (replicated");
 
     List<String> rows = new ArrayList<>();
     try (DirectoryStream<Path> parts =
@@ -71,33 +71,5 @@ class InputsAreReadAsOfOneMomentTest {
   private static void write(Path file, String... lines) throws IOException {
     Files.createDirectories(file.getParent());
     Files.write(file, Arrays.asList(lines), UTF_8);
-  }
-
-  /**
-   * Runs {@code script.pig} and returns its log. Tasks that find CONTAINER_ID set take themselves
-   * to be in JVMs of their own, and so do not hand a small side down to each other.
-   */
-  private static String runAsOnYarn(Path directory) throws IOException, InterruptedException {
-    List<String> command =
-        new ArrayList<>(ManagementFactory.getRuntimeMXBean().getInputArguments());
-    command.add(0, System.getProperty("java.home") + "/bin/java");
-    command.addAll(Arrays.asList("org.apache.pig.Main", "-x", "local", "script.pig"));
-    Path log = directory.resolve("log");
-    ProcessBuilder builder =
-        new ProcessBuilder(command)
-            .directory(directory.toFile())
-            .redirectErrorStream(true)
-            .redirectOutput(log.toFile());
-    builder.environment().put("CLASSPATH", System.getProperty("java.class.path"));
-    builder.environment().put("CONTAINER_ID", "container_1_0001_01_000002");
-    Process process = builder.start();
-    try {
-      assertTrue(process.waitFor(10, MINUTES), "Pig did not end");
-    } finally {
-      process.destroyForcibly();
-    }
-    String printed = new String(Files.readAllBytes(log), UTF_8);
-    assertEquals(0, process.exitValue(), printed);
-    return printed;
   }
 }

@@ -24,6 +24,8 @@ public final class OwnJvm {
       new ArrayList<>(
           Arrays.asList(System.getProperty("java.class.path").split(File.pathSeparator, -1)));
   private String typed = "";
+  private boolean isContainer;
+  private int seconds = 600;
 
   public OwnJvm(Path directory) {
     this.directory = directory;
@@ -46,6 +48,18 @@ public final class OwnJvm {
   /** Stock Pig, until a script registers the jar. */
   public OwnJvm withoutTheJar() {
     return without(Platform.jar()::equals);
+  }
+
+  /** Its tasks take themselves to be in JVMs of their own, and hand no small side down. */
+  public OwnJvm asOnYarn() {
+    isContainer = true;
+    return this;
+  }
+
+  /** Expects it to end within this time. */
+  public OwnJvm within(int mostSeconds) {
+    seconds = mostSeconds;
+    return this;
   }
 
   /** Types the lines into Grunt. */
@@ -77,9 +91,12 @@ public final class OwnJvm {
     builder.environment().put("CLASSPATH", String.join(File.pathSeparator, classPath));
     // Otherwise glibc keeps freed memory for each new thread, which would look like a leak.
     builder.environment().put("MALLOC_ARENA_MAX", "1");
+    if (isContainer) {
+      builder.environment().put("CONTAINER_ID", "container_1_0001_01_000002");
+    }
     Process process = builder.start();
     try {
-      assertTrue(process.waitFor(600, SECONDS), "The JVM did not end");
+      assertTrue(process.waitFor(seconds, SECONDS), "The JVM did not end");
     } finally {
       process.destroyForcibly();
     }
