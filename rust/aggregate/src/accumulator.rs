@@ -21,6 +21,7 @@ pub struct Accumulator {
 enum State {
     /// Wraps round, as Java's longs do.
     Sum(Vec<i64>),
+    Count(Vec<i64>),
     /// Each sum, and the rounding error that has been left out of it.
     RealSum(Vec<[f64; 2]>),
     Extreme {
@@ -40,6 +41,11 @@ impl Accumulator {
     /// A sum. That of floats or doubles takes and gives a second column, of rounding errors.
     pub fn sum(of: Type) -> Self {
         Self::of(if is_real(of) { State::RealSum(Vec::new()) } else { State::Sum(Vec::new()) })
+    }
+
+    /// A sum of counts, which is 0 for a group that saw none.
+    pub fn count() -> Self {
+        Self::of(State::Count(Vec::new()))
     }
 
     /// The least value if `keeps` is `Less`, and the greatest if it is `Greater`.
@@ -68,6 +74,11 @@ impl Accumulator {
             State::Sum(sums) => fold(sums, is_null, 0, count, groups, inputs[0].integers(), |sum, more| {
                 *sum = sum.wrapping_add(more)
             }),
+            State::Count(counts) => {
+                counts.resize(count, 0);
+                let more = groups.iter().zip(inputs[0].integers().iter());
+                more.for_each(|(&group, more)| counts[group as usize] += more.unwrap_or(0));
+            }
             State::RealSum(sums) => {
                 fold(sums, is_null, [0.0; 2], count, groups, inputs[0].reals(), add_exactly);
                 let errors = groups.iter().zip(inputs[1].reals().iter());
@@ -100,7 +111,7 @@ impl Accumulator {
     pub fn bytes(&self) -> usize {
         self.is_null.len()
             + match &self.state {
-                State::Sum(numbers) | State::Extreme { ranks: numbers, .. } => size_of_val(&numbers[..]),
+                State::Sum(numbers) | State::Count(numbers) | State::Extreme { ranks: numbers, .. } => size_of_val(&numbers[..]),
                 State::Top(top) => top.bytes(),
                 State::RealSum(sums) => size_of_val(&sums[..]),
                 State::TextExtreme { spans, bytes, .. } => size_of_val(&spans[..]) + bytes.len(),
@@ -111,7 +122,7 @@ impl Accumulator {
     pub fn finish(self) -> Vec<Column> {
         let nulls = self.is_null.contains(&true).then_some(self.is_null);
         match self.state {
-            State::Sum(numbers) | State::Extreme { ranks: numbers, is_real: false, .. } => {
+            State::Sum(numbers) | State::Count(numbers) | State::Extreme { ranks: numbers, is_real: false, .. } => {
                 vec![Column::Integers(Numbers::new(numbers, nulls))]
             }
             State::RealSum(sums) => {

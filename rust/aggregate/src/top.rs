@@ -1,5 +1,6 @@
 //! The first few rows of each group, for a bag that a nested LIMIT bounds.
 
+use pigiron_columns::datum::{self, tag};
 use pigiron_columns::{Texts, TextsBuilder, list};
 
 /// What an entry costs beside its bytes.
@@ -55,6 +56,20 @@ impl TopRows {
         }
         lists.finish()
     }
+}
+
+/// The tuples of such lists as bags, from the first or from the last.
+pub fn kept_rows(lists: &Texts, is_reversed: bool) -> Texts {
+    let (mut bags, mut tuples) = (TextsBuilder::with_capacity(lists.len(), lists.text_bytes()), Vec::new());
+    for items in lists.iter() {
+        tuples.extend(list::items(items.unwrap_or_default()).skip(1).step_by(2).flatten());
+        if is_reversed {
+            tuples.reverse();
+        }
+        let fill = |out: &mut Vec<u8>| tuples.drain(..).for_each(|tuple| out.extend_from_slice(tuple));
+        bags.push_with(|out| datum::write_with(tag::BAG, out, fill));
+    }
+    bags.finish()
 }
 
 #[cfg(test)]

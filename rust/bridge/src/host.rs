@@ -78,6 +78,23 @@ impl Host for JavaHost {
         })
     }
 
+    fn store_run(&self, tuples: &[u8], rows: usize) -> io::Result<Vec<u8>> {
+        call_java(|env| {
+            let tuples = env.byte_array_from_slice(tuples)?;
+            let args = [JValue::Object(&tuples), JValue::Long(rows as i64)];
+            let run = env.call_method(&self.0, jni_str!("storeRun"), jni_sig!("([BJ)[B"), &args)?;
+            env.convert_byte_array(env.cast_local::<JByteArray>(run.l()?)?)
+        })
+    }
+
+    fn load_run(&self, run: &[u8]) -> io::Result<Vec<u8>> {
+        call_java(|env| {
+            let run = env.byte_array_from_slice(run)?;
+            let tuples = env.call_method(&self.0, jni_str!("loadRun"), jni_sig!("([B)[B"), &[JValue::Object(&run)])?;
+            env.convert_byte_array(env.cast_local::<JByteArray>(tuples.l()?)?)
+        })
+    }
+
     fn progress(&self) -> io::Result<()> {
         call_java(|env| env.call_method(&self.0, jni_str!("progress"), jni_sig!("()V"), &[])?.v())
     }

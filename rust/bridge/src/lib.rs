@@ -181,7 +181,7 @@ pub extern "C" fn Java_pigiron_bridge_Native_find<'local>(
 ) -> JByteArray<'local> {
     enter(env, |env| {
         let arguments = env.convert_byte_array(&arguments)?;
-        stages::with(stage, |stage| Ok(env.byte_array_from_slice(stage.find(arguments)?)?))
+        stages::with(stage, |stage| Ok(env.byte_array_from_slice(&stage.find(arguments)?)?))
     })
 }
 

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{NO_ROW, Numbers, Span, Texts};
 
-/// The types of Pig that have a native form. Values of other types travel as bytearrays.
+/// Pig's simple types, and one for everything else.
 #[derive(Clone, Copy, Debug, Deserialize, Serialize, PartialEq, Eq)]
 #[serde(rename_all = "lowercase")]
 #[allow(missing_docs)]
@@ -16,16 +16,18 @@ pub enum Type {
     Double,
     Chararray,
     Bytearray,
+    /// See [`crate::datum`].
+    Datum,
 }
 
-/// Values of one type. Seven types share three forms; the plan says which type a column has.
+/// Values of one type. Eight types share three forms; the plan says which type a column has.
 #[derive(Clone, Debug)]
 pub enum Column {
     /// Booleans (0 or 1), ints and longs.
     Integers(Numbers<i64>),
     /// Floats, widened exactly, and doubles.
     Reals(Numbers<f64>),
-    /// Chararrays and bytearrays.
+    /// Chararrays, bytearrays and datums.
     Texts(Texts),
 }
 
@@ -50,7 +52,7 @@ impl Column {
         let empty = match of {
             Type::Boolean | Type::Int | Type::Long => Self::Integers(Numbers::default()),
             Type::Float | Type::Double => Self::Reals(Numbers::default()),
-            Type::Chararray | Type::Bytearray => Self::Texts(Texts::default()),
+            Type::Chararray | Type::Bytearray | Type::Datum => Self::Texts(Texts::default()),
         };
         if rows == 0 { empty } else { empty.take(&vec![NO_ROW; rows]) }
     }

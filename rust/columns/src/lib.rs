@@ -5,6 +5,7 @@
 
 mod chunk;
 mod column;
+pub mod datum;
 pub mod list;
 mod numbers;
 pub mod order;

@@ -40,16 +40,6 @@ pub fn padded(lists: &Texts, width: usize) -> Texts {
     lists.iter().map(|list| list.map(pad)).collect()
 }
 
-/// Lists of pairs of items, each with its pairs in the opposite order.
-pub fn with_pairs_reversed(lists: &Texts) -> Texts {
-    let reverse = |list: &[u8]| {
-        let (all, mut reversed): (Vec<_>, _) = (items(list).collect(), Vec::with_capacity(list.len()));
-        all.rchunks(2).flatten().for_each(|&item| push(&mut reversed, item));
-        reversed
-    };
-    lists.iter().map(|list| list.map(reverse)).collect()
-}
-
 /// A list for each row, with an item for each column.
 pub fn of_columns(columns: &[Texts], rows: usize) -> Texts {
     let mut lists = TextsBuilder::with_capacity(rows, columns.iter().map(size_of_items).sum());

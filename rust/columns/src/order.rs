@@ -1,11 +1,17 @@
-//! Java's order of doubles and strings, as integers and as bytes.
+//! Java's order of doubles and strings, as integers and as bytes, and its hash of strings.
 
 use std::cmp::Ordering;
 
 /// An integer that sorts as `Double.compareTo` does: -0.0 before 0.0, and one NaN after all else.
 #[inline]
 pub fn rank_real(real: f64) -> i64 {
-    flip_negative(if real.is_nan() { f64::NAN } else { real }.to_bits() as i64)
+    flip_negative(canonical(real).to_bits() as i64)
+}
+
+/// Java takes all NaNs for one.
+#[inline(always)]
+pub fn canonical(real: f64) -> f64 {
+    if real.is_nan() { f64::NAN } else { real }
 }
 
 /// The inverse of [`rank_real`].
@@ -25,6 +31,20 @@ pub fn compare_utf16(a: &[u8], b: &[u8]) -> Ordering {
         same -= 1;
     }
     utf16_units(&a[same..]).cmp(utf16_units(&b[same..]))
+}
+
+/// Makes the bytes of UTF-8 sort as UTF-16 units do, among which U+E000 to U+FFFF come last. Those
+/// characters start with EE or EF, and no character starts with more than F4.
+#[inline(always)]
+pub fn rank_utf16(byte: u8) -> u8 {
+    if matches!(byte, 0xEE | 0xEF) { byte + 7 } else { byte }
+}
+
+/// `String.hashCode`.
+#[inline]
+pub fn string_hash(text: &[u8]) -> i32 {
+    let step = |hash: i32, unit: u32| hash.wrapping_mul(31).wrapping_add(unit as i32);
+    if text.is_ascii() { text.iter().map(|&byte| byte.into()).fold(0, step) } else { utf16_units(text).fold(0, step) }
 }
 
 fn is_continuation(byte: &u8) -> bool {

@@ -264,6 +264,11 @@ impl TextsBuilder {
         result
     }
 
+    /// Whether nothing has been added.
+    pub fn is_empty(&self) -> bool {
+        self.spans.is_empty()
+    }
+
     /// The column.
     pub fn finish(self) -> Texts {
         Texts::new(Rc::new(Buffer::new(self.bytes)), self.spans)

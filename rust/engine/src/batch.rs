@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use pigiron_columns::{Chunk, Column};
+use pigiron_nested::tuples::Cursor;
 use pigiron_plan::ValueId;
 use pigiron_text::Records;
 
@@ -28,6 +29,8 @@ pub struct Batch {
     pub rows: usize,
     /// Ascending by value.
     known: Vec<(ValueId, Column)>,
+    /// Where the reading of some columns of tuples has got to.
+    pub cursors: Vec<(ValueId, Cursor)>,
     /// The records that the rows still are, until a join.
     pub scanned: Option<Rc<Scanned>>,
     /// Which of them, if not all.
@@ -75,7 +78,7 @@ impl Batch {
     pub fn records_of(&self, rows: &[u32]) -> Self {
         let selection =
             self.scanned.as_ref().map(|_| rows.iter().map(|&row| self.record(row as usize) as u32).collect());
-        Self { rows: rows.len(), known: Vec::new(), scanned: self.scanned.clone(), selection }
+        Self { rows: rows.len(), scanned: self.scanned.clone(), selection, ..Self::default() }
     }
 
     /// The record that `row` is.

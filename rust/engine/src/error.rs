@@ -32,6 +32,8 @@ pub enum Error {
         "the scalar that gives a LIMIT its number of rows is null. Make sure that its relation has a row"
     )]
     NullLimit,
+    #[error("a field that the schema calls a {0} holds something else. Mend the schema of the UDF or loader that made it")]
+    NotA(&'static str),
     #[error("{0}. This is a fault in Pigiron: please report it, and SET pigiron.enabled false meanwhile")]
     Internal(String),
 }

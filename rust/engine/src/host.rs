@@ -67,7 +67,7 @@ pub trait Host {
     /// Both are in the row format.
     fn compute(&self, callback: usize, rows: &[u8]) -> io::Result<Vec<u8>>;
 
-    /// The same for Pig's cast between two types.
+    /// The same for Pig's cast between two types. From a datum, it is the text that STORE writes.
     fn cast(&self, from: Type, to: Type, rows: &[u8]) -> io::Result<Vec<u8>>;
 
     /// Block `index` of a replicated input, if an earlier task in this JVM kept all of them. An empty
@@ -80,6 +80,13 @@ pub trait Host {
     fn keep(&self, _input: i32, _block: &[u8]) -> io::Result<bool> {
         Ok(false)
     }
+
+    /// Puts so many tuples of a large bag in a file that every task of the script can read, and returns
+    /// the datum that refers to them.
+    fn store_run(&self, tuples: &[u8], rows: usize) -> io::Result<Vec<u8>>;
+
+    /// The tuples that such a datum refers to.
+    fn load_run(&self, run: &[u8]) -> io::Result<Vec<u8>>;
 
     /// Tells Hadoop that the task is alive. Fails if the task was interrupted.
     fn progress(&self) -> io::Result<()>;

@@ -13,6 +13,7 @@ mod lookup;
 mod memory;
 mod operators;
 mod pipeline;
+mod printing;
 mod sampler;
 mod segment;
 mod sink;

@@ -113,8 +113,14 @@ impl Pipeline {
             (Operator::Repeat { times, tag, columns }, _) => {
                 steps::repeat(evaluator, input()?, *times, *tag, &columns.kept)
             }
-            (Operator::Unnest { bag, fields, columns }, _) => {
-                unnest::open(evaluator, input()?, *bag, fields, &columns.kept)
+            (Operator::Unnest { bag, tuple, columns }, _) => {
+                unnest::open(evaluator, input()?, *bag, *tuple, &columns.kept)
+            }
+            (Operator::Union { values, .. }, _) => {
+                let (own, values) = (self.clone(), values.clone());
+                stream::flat_map(stream::of(node.inputs.clone().into_iter().enumerate().rev()), move |(index, input)| {
+                    Ok(steps::merge(&own.evaluator, own.open(input, driver)?, &values, index))
+                })
             }
             (Operator::SemiJoin { key, other_key }, _) => {
                 return Ok(join::semi::open(evaluator, (input()?, key), (other_input()?, other_key)));

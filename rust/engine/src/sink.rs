@@ -1,6 +1,6 @@
 //! The ends of stages that give the script's own output: text, or rows for Pig.
 
-use pigiron_columns::{Chunk, list};
+use pigiron_columns::{Chunk, Column, Type, list};
 use pigiron_plan::ValueId;
 use pigiron_text::{Dialect, DialectSpec, Writer};
 
@@ -8,6 +8,7 @@ use crate::batch::Batch;
 use crate::counters::Count;
 use crate::eval::Evaluator;
 use crate::memory::BATCH_BYTES;
+use crate::printing::Printing;
 use crate::stream::{self, Boxed};
 use crate::wire::rows;
 use crate::{Output, Result};
@@ -28,18 +29,20 @@ pub fn rows(evaluator: &Evaluator, input: Boxed<Batch>, values: &[ValueId]) -> B
     })
 }
 
-/// Records as STORE writes them, from printed values. If `is_listed`, the one value lists the fields.
-pub fn text(
-    evaluator: &Evaluator,
-    input: Boxed<Batch>,
-    dialect: &DialectSpec,
-    printed: &[ValueId],
-    is_listed: bool,
-) -> Result<Boxed<Output>> {
-    let (writer, own) = (Writer::new(&Dialect::parse(dialect)?), evaluator.clone());
-    Ok(stream::flat_map(chunks(evaluator, input, printed), move |chunk| {
+/// Records as STORE writes them, from printed values and datums. If `is_listed`, the one value is a
+/// list or a tuple of the fields.
+pub fn text(evaluator: &Evaluator, input: Boxed<Batch>, dialect: &DialectSpec, values: &[ValueId], is_listed: bool) -> Result<Boxed<Output>> {
+    let (writer, own, types) = (Writer::new(&Dialect::parse(dialect)?), evaluator.clone(), evaluator.task.plan.types(values));
+    Ok(stream::flat_map(chunks(evaluator, input, values), move |mut chunk| {
         own.task.count(Count::RowsWritten, chunk.rows);
-        Ok(stream::of(in_pieces(format(&writer, &chunk, is_listed)?, chunk.rows)))
+        // A dialect that quotes or checks its fields has to see each one whole.
+        let mut printing = Printing::new(&own, writer.verbatim_delimiter().is_some());
+        for (column, _) in chunk.columns.iter_mut().zip(&types).filter(|(_, of)| **of == Type::Datum) {
+            *column = Column::Texts(printing.column(column.texts(), is_listed)?);
+        }
+        let mut rows = chunk.rows;
+        let texts = printing.with_runs(format(&writer, &chunk, is_listed)?);
+        Ok(stream::flat_map(texts, move |text| Ok(stream::of(in_pieces(text, std::mem::take(&mut rows))))))
     }))
 }
 

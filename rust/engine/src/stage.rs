@@ -105,8 +105,8 @@ impl Stage {
         }
     }
 
-    /// Instead of offering and polling: the rows that the plan's join gives for one row of keys.
-    pub fn find(&mut self, arguments: Vec<u8>) -> Result<&[u8]> {
+    /// Instead of offering and polling: the bags that the plan's join gives for some rows of keys.
+    pub fn find(&mut self, arguments: Vec<u8>) -> Result<Vec<u8>> {
         self.lookup()?.find(arguments)
     }
 

@@ -1,11 +1,14 @@
 //! What the operators of a running stage share.
 
 use std::cell::{Cell, RefCell};
+use std::io;
 use std::path::PathBuf;
 use std::rc::Rc;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use pigiron_columns::datum::Datum;
+use pigiron_nested::RunStore;
 use pigiron_plan::Plan;
 use serde::Deserialize;
 
@@ -79,5 +82,22 @@ impl Task {
             self.host.progress()?;
         }
         Ok(())
+    }
+}
+
+impl RunStore for Task {
+    /// A few bags of this size fit in any operator's share, and a file of this size is worth opening.
+    fn run_bytes(&self) -> usize {
+        (self.settings.memory / 16).clamp(16 << 10, 16 << 20)
+    }
+
+    fn store(&self, tuples: &[u8], rows: usize) -> io::Result<Vec<u8>> {
+        self.count(Count::SpilledBytes, tuples.len());
+        self.host.store_run(tuples, rows)
+    }
+
+    fn load(&self, run: Datum) -> io::Result<Vec<u8>> {
+        self.host.progress()?;
+        self.host.load_run(run.0)
     }
 }

@@ -1,8 +1,9 @@
 //! Gathers a kernel's answers, row by row, into a column.
 
 use std::ops::Range;
+use std::rc::Rc;
 
-use pigiron_columns::{Column, Partial, Span, Texts, TextsBuilder};
+use pigiron_columns::{Buffer, Column, Partial, Span, Texts};
 
 /// The row is for Pig's own class to compute.
 pub struct Undecided;
@@ -73,6 +74,24 @@ pub fn slices(source: &Texts, mut cut: impl FnMut(usize, Option<&[u8]>) -> Answe
     Partial { column, undecided }
 }
 
+/// A column of new values. `write` appends that of a row, or returns false for a null.
+#[inline]
+pub fn built(rows: usize, mut write: impl FnMut(usize, &mut Vec<u8>) -> Result<bool, Undecided>) -> Partial {
+    let (mut bytes, mut undecided) = (Vec::with_capacity(32 * rows), Vec::new());
+    let span = |row| {
+        let start = bytes.len();
+        match write(row, &mut bytes) {
+            Ok(true) => return Span { start: start as u32, len: (bytes.len() - start) as u32 },
+            Ok(false) => {}
+            Err(Undecided) => undecided.push(row as u32),
+        }
+        bytes.truncate(start);
+        Span::NULL
+    };
+    let spans = (0..rows).map(span).collect();
+    Partial { column: Column::Texts(Texts::new(Rc::new(Buffer::new(bytes)), spans)), undecided }
+}
+
 /// A column of new text, which `write` appends for each value of `source`. Nulls stay null, unless Pig
 /// `warns_on_null`.
 #[inline]
@@ -81,23 +100,8 @@ pub fn rewritten(
     warns_on_null: bool,
     mut write: impl FnMut(&[u8], &mut Vec<u8>) -> Result<(), Undecided>,
 ) -> Partial {
-    let mut texts = TextsBuilder::with_capacity(source.len(), source.text_bytes());
-    let mut undecided = Vec::new();
-    for (row, value) in source.iter().enumerate() {
-        let decided = match value {
-            // A row that is given up half-way must still leave valid UTF-8.
-            Some(value) => texts.push_with(|out| {
-                let start = out.len();
-                write(value, out).inspect_err(|_| out.truncate(start)).is_ok()
-            }),
-            None => {
-                texts.push(None);
-                !warns_on_null
-            }
-        };
-        if !decided {
-            undecided.push(row as u32);
-        }
-    }
-    Partial { column: Column::Texts(texts.finish()), undecided }
+    built(source.len(), |row, out| match source.get(row) {
+        Some(value) => write(value, out).map(|()| true),
+        None => ensure(!warns_on_null).map(|()| false),
+    })
 }

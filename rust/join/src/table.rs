@@ -74,6 +74,11 @@ impl Table {
         self.keys.len()
     }
 
+    /// A row that [`Self::find`] gave, and the later rows with the same key.
+    pub fn rows_from(&self, first: u32) -> impl Iterator<Item = u32> {
+        std::iter::successors(Some(first), |&row| self.next.get(row as usize).copied()).take_while(|&row| row != NO_ROW)
+    }
+
     /// For each of `keys`, the first row that has it, or `NO_ROW`.
     pub fn find(&self, keys: &Column) -> Vec<u32> {
         let or_none = |row: Option<&u32>| row.copied().unwrap_or(NO_ROW);

@@ -11,7 +11,7 @@
 
 use std::rc::Rc;
 
-use pigiron_columns::order::{rank_real, unrank_real};
+use pigiron_columns::order::{rank_real, rank_utf16, unrank_real};
 use pigiron_columns::{Buffer, Column, Span, Texts, Type, list};
 
 use crate::{Codec, Part};
@@ -50,6 +50,7 @@ pub fn encode(codec: &Codec, columns: &[Column], rows: usize) -> Texts {
             Column::Integers(integers) => keys.add(integers.iter(), put_integer),
             Column::Reals(reals) => keys.add(reals.iter(), put_real),
             Column::Texts(rows) if part.is_row => keys.add(rows.iter(), put_row),
+            // Inside a tuple Pig compares UTF-16 units.
             Column::Texts(texts) if codec.is_tuple && part.of == Type::Chararray => {
                 keys.add(texts.iter(), |text, to| put_shifted(text, to, rank_utf16))
             }
@@ -135,13 +136,6 @@ fn put_row(row: &[u8], to: &mut [u8]) -> usize {
     list::items(row).fold(start, |len, field| len + put_nullable(field, &mut to[len..], put_escaped))
 }
 
-/// Inside a tuple Pig compares UTF-16 units, among which U+E000 to U+FFFF come last. Those
-/// characters start with EE or EF in UTF-8, and no character starts with more than F4.
-#[inline(always)]
-fn rank_utf16(byte: u8) -> u8 {
-    if matches!(byte, 0xEE | 0xEF) { byte + 7 } else { byte }
-}
-
 /// Takes one ascending part, which is not null, off the front of a tuple's key.
 pub fn decode(key: &mut &[u8], of: Type) -> Column {
     let mut next = || *key.split_off_first().expect("a key ends with a whole part");
@@ -156,7 +150,7 @@ pub fn decode(key: &mut &[u8], of: Type) -> Column {
             let rank = (0..NUMBER_BYTES).fold(0, |all, _| all << 8 | i64::from(next())) ^ i64::MIN;
             Column::Reals([Some(unrank_real(rank))].into_iter().collect())
         }
-        Type::Chararray | Type::Bytearray => {
+        Type::Chararray | Type::Bytearray | Type::Datum => {
             let text = std::iter::from_fn(|| match next() {
                 END => None,
                 ESCAPE => Some(next()),

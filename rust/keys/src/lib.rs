@@ -13,6 +13,8 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
 pub use join_key::{compare, first_descent};
+pub use serialised::write_field;
+pub use stock_hash::{hash_of_tuple, java_hash};
 
 /// One part of a key.
 #[derive(Clone, Copy, Debug)]

@@ -1,5 +1,7 @@
 //! Key bytes as Pig writes them into a MapReduce shuffle, which sorts them without decoding them.
 
+use pigiron_columns::datum::{Items, Value, tag};
+use pigiron_columns::order::canonical;
 use pigiron_columns::{Column, Type, list};
 
 use crate::Codec;
@@ -28,7 +30,7 @@ pub fn write(codec: &Codec, columns: &[Column], row: usize, key: &mut Vec<u8>) {
         } else if part.is_row {
             write_row(column.texts().get(row).unwrap_or_default(), key);
         } else if codec.is_tuple {
-            write_field(column, part.of, row, key);
+            write_field(column.value(part.of, row), key);
         } else {
             write_writable(column, part.of, row, key);
         }
@@ -55,19 +57,23 @@ fn write_writable(column: &Column, of: Type, row: usize, key: &mut Vec<u8>) {
     }
 }
 
-fn write_field(column: &Column, of: Type, row: usize, key: &mut Vec<u8>) {
-    match (column, of) {
-        _ if column.is_null(row) => key.push(NULL),
-        (Column::Integers(truths), Type::Boolean) => key.push([FALSE, TRUE][truths.values()[row] as usize]),
-        (Column::Integers(integers), _) => {
-            write_integer(integers.values()[row], if of == Type::Int { INT } else { LONG }, key)
+/// Appends a field of a tuple. `None` for a type that only the JVM serialises.
+#[inline(always)]
+pub fn write_field(value: Value, key: &mut Vec<u8>) -> Option<()> {
+    match value {
+        Value::Null => key.push(NULL),
+        Value::Boolean(truth) => key.push(if truth { TRUE } else { FALSE }),
+        Value::Int(int) => write_integer(int, INT, key),
+        Value::Long(long) => write_integer(long, LONG, key),
+        Value::Float(float) => {
+            key.push(FLOAT);
+            key.extend((canonical(float) as f32).to_be_bytes());
         }
-        (Column::Reals(reals), _) => {
-            key.push(if of == Type::Float { FLOAT } else { DOUBLE });
-            write_real(reals.values()[row], key);
+        Value::Double(double) => {
+            key.push(DOUBLE);
+            write_real(double, key);
         }
-        (Column::Texts(texts), Type::Chararray) => {
-            let text = texts.get(row).unwrap_or_default();
+        Value::Chararray(text) => {
             if text.len() < 0xFFFF {
                 key.push(SHORT_CHARARRAY);
                 key.extend((text.len() as u16).to_be_bytes());
@@ -77,13 +83,25 @@ fn write_field(column: &Column, of: Type, row: usize, key: &mut Vec<u8>) {
             }
             key.extend_from_slice(text);
         }
-        (Column::Texts(texts), _) => write_bytearray(texts.get(row), key),
+        Value::Bytearray(bytes) => write_bytearray(Some(bytes), key),
+        Value::Other(tuple) if tuple.tag() == tag::TUPLE => return write_tuple(tuple.items(), key),
+        Value::Other(_) => return None,
     }
+    Some(())
+}
+
+fn write_tuple(mut fields: Items, key: &mut Vec<u8>) -> Option<()> {
+    write_width(fields.clone().count(), key);
+    fields.try_for_each(|field| write_field(field.value(), key))
+}
+
+fn write_width(fields: usize, key: &mut Vec<u8>) {
+    if fields < 10 { key.push(EMPTY_TUPLE + fields as u8) } else { write_length(fields, TUPLE, key) }
 }
 
 /// The bits of floats are in the same order as the bits of the doubles that they widen to.
 fn write_real(real: f64, key: &mut Vec<u8>) {
-    key.extend(if real.is_nan() { f64::NAN } else { real }.to_be_bytes());
+    key.extend(canonical(real).to_be_bytes());
 }
 
 fn write_integer(integer: i64, marks: [u8; 6], key: &mut Vec<u8>) {
@@ -111,9 +129,6 @@ fn write_bytearray(bytes: Option<&[u8]>, key: &mut Vec<u8>) {
 }
 
 fn write_row(row: &[u8], key: &mut Vec<u8>) {
-    match list::items(row).count() {
-        fields @ ..10 => key.push(EMPTY_TUPLE + fields as u8),
-        fields => write_length(fields, TUPLE, key),
-    }
+    write_width(list::items(row).count(), key);
     list::items(row).for_each(|field| write_bytearray(field, key));
 }

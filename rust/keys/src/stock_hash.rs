@@ -1,7 +1,8 @@
 //! The `hashCode` of the key that stock Pig gives Hadoop's partitioner.
 
-use pigiron_columns::order::utf16_units;
-use pigiron_columns::{Column, Numbers, Type, list};
+use pigiron_columns::datum::{Items, Value, tag};
+use pigiron_columns::order::{canonical, string_hash};
+use pigiron_columns::{Column, list};
 
 use crate::{Codec, Part};
 
@@ -16,7 +17,7 @@ impl Codec {
         for ((column, part), known) in columns.iter().zip(&self.parts).zip(known) {
             let own = match known {
                 Some(known) => known.integers().map(|hash| hash as i32),
-                None => self.hashes(column, part),
+                None => (0..column.len()).map(|row| self.hash(column.value(part.of, row), part)).collect(),
             };
             for (hash, own) in hashes.iter_mut().zip(own.iter()) {
                 *hash = own.map_or(*hash, |own| if part.is_row { own } else { step(*hash, own) });
@@ -26,35 +27,46 @@ impl Codec {
     }
 
     /// In a tuple a value has Java's own hash. Alone it has that of its `Writable`.
-    fn hashes(&self, column: &Column, part: &Part) -> Numbers<i32> {
-        let fold = |bits: i64| if self.is_tuple { (bits ^ (bits >> 32)) as i32 } else { bits as i32 };
-        let canonical = |real: f64| if real.is_nan() { f64::NAN } else { real };
-        match (column, part.of) {
-            (Column::Integers(truths), Type::Boolean) => {
-                truths.map(|truth| if self.is_tuple { [1237, 1231] } else { [1, 0] }[usize::from(truth != 0)])
-            }
-            (Column::Integers(integers), Type::Int) => integers.map(|integer| integer as i32),
-            (Column::Integers(integers), _) => integers.map(fold),
-            (Column::Reals(reals), Type::Float) => {
-                reals.map(|real| (canonical(real) as f32).to_bits() as i32)
-            }
-            (Column::Reals(reals), _) => reals.map(|real| fold(canonical(real).to_bits() as i64)),
-            (Column::Texts(texts), _) => {
-                texts.iter().map(|text| text.map(|text| self.hash_of_text(text, part))).collect()
-            }
-        }
-    }
-
-    fn hash_of_text(&self, text: &[u8], part: &Part) -> i32 {
-        match (part.of, self.is_tuple) {
-            _ if part.is_row => list::items(text).flatten().map(hash_of_bytes).fold(TUPLE_SEED, step),
-            (Type::Chararray, true) if text.is_ascii() => text.iter().map(|&byte| byte.into()).fold(0, step),
-            (Type::Chararray, true) => utf16_units(text).map(|unit| unit as i32).fold(0, step),
+    fn hash(&self, value: Value, part: &Part) -> Option<i32> {
+        match value {
+            Value::Bytearray(row) if part.is_row => Some(hash_of_tuple(list::items(row).flatten().map(hash_of_bytes))),
+            _ if self.is_tuple => java_hash(value),
+            Value::Boolean(truth) => Some((!truth).into()),
+            Value::Long(long) => Some(long as i32),
+            Value::Double(double) => Some(canonical(double).to_bits() as i32),
+            Value::Chararray(text) => Some(hash_of_bytes(text)),
             // Pig wraps a lone bytearray in a tuple.
-            (Type::Bytearray, false) => step(TUPLE_SEED, hash_of_bytes(text)),
-            _ => hash_of_bytes(text),
+            Value::Bytearray(bytes) => Some(hash_of_tuple([hash_of_bytes(bytes)].into_iter())),
+            _ => java_hash(value),
         }
     }
+}
+
+/// A value's `hashCode`. `None` for a null, and for a type that only the JVM hashes.
+#[inline(always)]
+pub fn java_hash(value: Value) -> Option<i32> {
+    let fold = |bits: i64| (bits ^ (bits >> 32)) as i32;
+    Some(match value {
+        Value::Boolean(truth) => [1237, 1231][usize::from(truth)],
+        Value::Int(int) => int as i32,
+        Value::Long(long) => fold(long),
+        Value::Float(float) => (canonical(float) as f32).to_bits() as i32,
+        Value::Double(double) => fold(canonical(double).to_bits() as i64),
+        Value::Chararray(text) => string_hash(text),
+        Value::Bytearray(bytes) => hash_of_bytes(bytes),
+        Value::Other(tuple) if tuple.tag() == tag::TUPLE => hash_of_fields(tuple.items())?,
+        Value::Null | Value::Other(_) => return None,
+    })
+}
+
+fn hash_of_fields(fields: Items) -> Option<i32> {
+    let mut present = fields.filter(|field| field.tag() != tag::NULL);
+    present.try_fold(TUPLE_SEED, |hash, field| Some(step(hash, java_hash(field.value())?)))
+}
+
+/// The hash of a tuple, from those of its fields that are not null.
+pub fn hash_of_tuple(fields: impl Iterator<Item = i32>) -> i32 {
+    fields.fold(TUPLE_SEED, step)
 }
 
 #[inline]

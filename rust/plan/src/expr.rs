@@ -85,24 +85,83 @@ pub enum Op {
         is_pure: bool,
     },
 
-    /// One item of a list, such as a field of a row without a schema.
+    /// Computes `body` where each argument that is a datum has the type of its parameter, and has the
+    /// JVM compute `callback` on the other rows.
+    Guarded {
+        parameters: Vec<ValueId>,
+        body: ValueId,
+        callback: usize,
+    },
+    /// A step of a nested block on each bag. Its expressions see the bag's tuples as the parameter `row`.
+    Nested {
+        row: ValueId,
+        step: Step,
+        /// If not, a null counts as an empty bag.
+        keeps_null: bool,
+    },
+    /// What a [`Op::Guarded`] or a [`Op::Nested`] passes to its expressions.
+    Parameter,
+    /// The argument as a datum.
+    Box,
+    /// A datum that is sure to have this simple type.
+    Unbox,
+    /// One item of a list, which is a row of bytearrays, or one field of a tuple.
     Item(usize),
+    /// A tuple of the arguments. One whose flag is set gives all its fields or items.
+    Tuple(Vec<bool>),
+    /// The bag of tuples that FLATTEN makes of any value. A null becomes so many nulls.
+    Flattened(usize),
+    /// A bag of each tuple of one bag followed by each of another. The flag says which changes faster.
+    Cross {
+        is_first_faster: bool,
+    },
+    /// A datum as bytes that are equal, and sort, as Pig compares it.
+    Sortable,
     /// The arguments as one encoded key, each descending if its flag says so.
     SortKey(Vec<bool>),
-    /// The arguments as one row in the format that the JVM reads.
-    Row,
     /// A list of the arguments.
     List,
-    /// A list, with nulls added until it has at least so many items.
+    /// A list or a tuple, with nulls added until it has at least so many items.
     Pad(usize),
-    /// A list that [`Function::Top`] gave, with its last row first.
-    Reverse,
+    /// The bag of the rows that [`Function::Top`] kept.
+    KeptRows {
+        is_reversed: bool,
+    },
     /// Texts or lists, end to end. A null counts as empty.
     Concatenate,
     /// The argument as STORE writes it.
     Print,
     /// Printed arguments with a delimiter between them.
     Delimit(Vec<u8>),
+}
+
+/// What is done to each bag.
+#[derive(Clone, Copy, Debug, Deserialize, Serialize)]
+#[serde(rename_all = "camelCase", rename_all_fields = "camelCase", deny_unknown_fields)]
+#[allow(missing_docs)]
+pub enum Step {
+    /// Keeps the tuples for which this is true.
+    Filter(ValueId),
+    /// Replaces each tuple by this tuple, or by the tuples of this bag.
+    Map(ValueId),
+    /// Sorts by these bytes.
+    Sort(ValueId),
+    /// The same, and keeps only the first tuple of each key.
+    Distinct(ValueId),
+    /// Keeps so many tuples.
+    Limit(ValueId),
+    /// Gives one value for the bag.
+    Aggregate { function: Function, value: ValueId },
+}
+
+impl Step {
+    /// The one expression that the step computes on the tuples.
+    pub fn body(self) -> ValueId {
+        match self {
+            Self::Filter(body) | Self::Map(body) | Self::Sort(body) | Self::Distinct(body) | Self::Limit(body) => body,
+            Self::Aggregate { value, .. } => value,
+        }
+    }
 }
 
 /// How two values are compared.
@@ -126,15 +185,24 @@ pub enum Comparison {
 pub enum Function {
     First,
     Sum,
+    /// A sum that is 0, and not null, if there is nothing to add.
+    Count,
     Min,
     Max,
-    /// Keeps so many rows, from lists of a [`Op::SortKey`] and a [`Op::Row`] in turn.
+    /// Makes one bag of tuples, or of bags.
+    Collect,
+    /// Keeps so many rows, from lists of a [`Op::SortKey`] and a tuple in turn.
     Top(usize),
-    /// The JVM's callback of this number merges a list of partial results into one.
+    /// The JVM's callback of this number merges a bag of partial results into one.
     Combine(usize),
 }
 
 impl Op {
+    /// The callback that this may call.
+    pub fn callback(&self) -> Option<usize> {
+        if let Self::Call { callback, .. } | Self::Guarded { callback, .. } = self { Some(*callback) } else { None }
+    }
+
     /// Whether only the node that provides this value can give it.
     pub fn is_leaf(&self) -> bool {
         use Op::*;
@@ -160,7 +228,18 @@ impl Expr {
         self.args.iter().for_each(|arg| arg.walk_typed(visit));
     }
 
-    /// The values that this refers to.
+    /// The values that this refers to, and the bodies that it computes on other rows.
+    pub fn dependencies(&self) -> Vec<ValueId> {
+        let mut values = self.references();
+        self.walk(&mut |op| match op {
+            Op::Guarded { body, .. } => values.push(*body),
+            Op::Nested { step, .. } => values.push(step.body()),
+            _ => {}
+        });
+        values
+    }
+
+    /// The values on the same rows that this refers to.
     pub fn references(&self) -> Vec<ValueId> {
         let mut values = Vec::new();
         self.walk(&mut |op| values.extend(if let Op::Value(value) = op { Some(value) } else { None }));

@@ -72,7 +72,7 @@ impl Plan {
         while let Some(value) = waiting.pop() {
             if seen.insert(value) {
                 self.values[value].walk(&mut |op| found |= test(op));
-                waiting.extend(self.values[value].references());
+                waiting.extend(self.values[value].dependencies());
             }
         }
         found
@@ -117,7 +117,7 @@ impl Plan {
     /// that takes the stage's main input.
     pub fn streamed_path(&self, node: NodeId) -> Vec<NodeId> {
         let next = |&node: &NodeId| match self.operator(node) {
-            Operator::Exchange(_) | Operator::Split(_) | Operator::Union { .. } => None,
+            Operator::Exchange(_) | Operator::Split(_) | Operator::Union { is_local: false, .. } => None,
             Operator::Join(join) => Some(self.nodes[node].inputs[join.streamed]),
             _ => self.nodes[node].inputs.first().copied(),
         };

@@ -15,7 +15,7 @@ mod sample;
 mod stages;
 
 pub use context::{Context, FileInfo, LoadInfo, Size};
-pub use expr::{Comparison, Expr, Function, Op, ValueId};
+pub use expr::{Comparison, Expr, Function, Op, Step, ValueId};
 pub use graph::{Plan, from_json};
 pub use node::*;
 pub use sample::{CommonKey, Sample, Sampler};

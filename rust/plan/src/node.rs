@@ -61,10 +61,10 @@ pub enum Operator {
         tag: ValueId,
         columns: Columns,
     },
-    /// Gives a row for each row of a bag that [`Function::Top`] made, whose columns are `fields`.
+    /// Gives a row for each tuple of a bag, which it calls `tuple`.
     Unnest {
         bag: ValueId,
-        fields: Vec<ValueId>,
+        tuple: ValueId,
         columns: Columns,
     },
     /// Lets several nodes use one input.
@@ -72,6 +72,9 @@ pub enum Operator {
     Union {
         #[serde(default)]
         values: Vec<ValueId>,
+        /// Whether its inputs are exchanges to one reducer, which takes them from the last to the first.
+        #[serde(default)]
+        is_local: bool,
     },
     Join(Join),
     Aggregate(Aggregate),
@@ -99,7 +102,7 @@ pub enum Operator {
     },
     Exchange(Exchange),
 
-    /// Ends in records as STORE writes them. If `is_listed`, the one value is a list of the fields.
+    /// Ends in records as STORE writes them. If `is_listed`, the one value is a list or a tuple of the fields.
     ToText {
         dialect: serde_json::Value,
         values: Vec<ValueId>,

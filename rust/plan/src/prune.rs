@@ -39,6 +39,12 @@ pub fn demand(plan: &mut Plan) -> Demand {
     demand
 }
 
+/// The values that a node computes for its own work, whatever is asked of it.
+pub fn operands(plan: &Plan, node: NodeId) -> Vec<ValueId> {
+    let mut pruning = Pruning { plan, node, wanted: Values::new(), computed: &mut Values::new() };
+    pruning.needs(&mut plan.operator(node).clone()).concat()
+}
+
 struct Pruning<'a> {
     plan: &'a Plan,
     node: NodeId,
@@ -71,17 +77,9 @@ impl Pruning<'_> {
                 vec![[wanted, key.values()].concat(), other_key.values()]
             }
             Operator::Repeat { tag, columns, .. } => vec![without(self.keep(columns), *tag)],
-            Operator::Unnest { bag, fields, columns } => {
-                vec![
-                    self.keep(columns)
-                        .into_iter()
-                        .filter(|value| !fields.contains(value))
-                        .chain([*bag])
-                        .collect(),
-                ]
-            }
+            Operator::Unnest { bag, tuple, columns } => vec![[without(self.keep(columns), *tuple), vec![*bag]].concat()],
             Operator::Split(columns) => vec![self.keep(columns)],
-            Operator::Union { values } => {
+            Operator::Union { values, .. } => {
                 *values = self.provided(&[]);
                 let inputs = 0..self.plan.nodes[self.node].inputs.len();
                 inputs.map(|input| self.plan.merged_from(values, input)).collect()
@@ -135,7 +133,8 @@ impl Pruning<'_> {
             Operator::Exchange(exchange) => {
                 // At the end of a stage's plan nothing asks for them, and they are settled already.
                 if !self.plan.outputs.contains(&self.node) {
-                    exchange.values = wanted;
+                    // A null that stands in for another input's column need not be sent.
+                    exchange.values = wanted.into_iter().filter(|&value| !matches!(self.plan.values[value].op, Op::Null)).collect();
                 }
                 exchange_needs(&exchange.distribution, exchange.values.clone())
             }
@@ -190,7 +189,7 @@ impl Plan {
             if available.contains(&value) || self.values[value].op.is_leaf() {
                 frontier.insert(value);
             } else if seen.insert(value) {
-                waiting.extend(self.values[value].references());
+                waiting.extend(self.values[value].dependencies());
             }
         }
         computed.extend(seen);
@@ -198,7 +197,7 @@ impl Plan {
     }
 
     /// What each column of a union is in one of its inputs.
-    pub(crate) fn merged_from(&self, columns: &[ValueId], input: usize) -> Vec<ValueId> {
+    pub fn merged_from(&self, columns: &[ValueId], input: usize) -> Vec<ValueId> {
         let source = |&column: &ValueId| match &self.values[column].op {
             Op::Merged(values) => Some(values[input]),
             _ => None,

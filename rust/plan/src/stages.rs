@@ -171,7 +171,7 @@ impl Cutter<'_> {
                 draft.source = Some(Source::Split(sender));
                 node = receiver(&node, &forwarding(columns.kept.clone()));
             }
-            Operator::Union { values } => {
+            Operator::Union { values, is_local: false } => {
                 let senders = (0..node.inputs.len())
                     .map(|input| self.forward(&node, input, self.plan.merged_from(values, input)));
                 draft.source = Some(Source::Union(senders.collect()));
@@ -235,12 +235,10 @@ fn drop_unused_values(plan: &mut Plan) -> BTreeSet<usize> {
     let computed = demand(plan).computed;
     let mut callbacks = BTreeSet::new();
     for (value, expr) in plan.values.iter_mut().enumerate() {
-        if !computed.contains(&value) && !matches!(expr.op, Op::Carried { .. }) {
+        if !computed.contains(&value) && !matches!(expr.op, Op::Carried { .. } | Op::Merged(_)) {
             *expr = Expr::leaf(expr.of, Op::Given);
         }
-        expr.walk(&mut |op| {
-            callbacks.extend(if let Op::Call { callback, .. } = op { Some(callback) } else { None })
-        });
+        expr.walk(&mut |op| callbacks.extend(op.callback()));
     }
     for node in &plan.nodes {
         if let Operator::Aggregate(aggregate) = &node.operator {

@@ -18,6 +18,7 @@ mod records;
 mod reprint;
 mod scanner;
 mod source;
+pub mod surrogates;
 mod window;
 mod writer;
 

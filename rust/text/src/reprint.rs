@@ -20,7 +20,7 @@ pub fn reprint(texts: &Texts, of: Type) -> Partial {
         Type::Long => integers::<_, i64>(simd, texts, WIDTH as u32, &mut undecided),
         Type::Float => reals::<_, true>(simd, texts, &mut undecided),
         Type::Double => reals::<_, false>(simd, texts, &mut undecided),
-        Type::Boolean | Type::Chararray | Type::Bytearray => {
+        Type::Boolean | Type::Chararray | Type::Bytearray | Type::Datum => {
             undecided.extend(0..texts.len() as u32);
             texts.clone()
         }

@@ -2,11 +2,12 @@
 
 use std::rc::Rc;
 
-use pigiron_columns::{Chunk, Column, NO_ROW, Partial, Type};
+use pigiron_columns::{Chunk, Column, NO_ROW, Partial, Type, datum};
 use pigiron_functions::{Argument, Kernel};
-use pigiron_plan::Expr;
+use pigiron_plan::{Expr, ValueId};
+use pigiron_text::surrogates;
 
-use super::{Evaluator, constant, surrogates};
+use super::{Evaluator, constant};
 use crate::Result;
 use crate::batch::Batch;
 use crate::counters::Count;
@@ -24,19 +25,40 @@ pub enum Callback {
 
 impl Evaluator {
     pub(super) fn call(&self, name: &str, callback: usize, call: &Expr, batch: &mut Batch) -> Result<Column> {
-        let column = if name == "scalar" {
+        let column = if name == ":scalar" {
             // It is the same in every row.
             let one = Chunk { rows: batch.rows.min(1), columns: Vec::new() };
             self.ask_jvm(Callback::Numbered(callback), one, call.of)?.take(&vec![0; batch.rows])
         } else {
             self.call_for_each_row(name, callback, call, batch)?
         };
+        Ok(self.noting_width(column))
+    }
+
+    /// Lets later batches be smaller if the values that are computed for them are large.
+    pub(super) fn noting_width(&self, column: Column) -> Column {
         if let Column::Texts(texts) = &column {
-            self.task
-                .widest_value
-                .set(self.task.widest_value.get().max(texts.text_bytes() / batch.rows.max(1)));
+            self.task.widest_value.update(|widest| widest.max(texts.text_bytes() / texts.len().max(1)));
         }
-        Ok(column)
+        column
+    }
+
+    pub(super) fn guarded(&self, parameters: &[ValueId], body: ValueId, callback: usize, call: &Expr, batch: &mut Batch) -> Result<Column> {
+        let (args, mut typed, mut undecided) = (self.columns(&call.args, batch)?, Batch::of_rows(batch.rows), Vec::new());
+        for ((column, arg), &parameter) in args.iter().zip(&call.args).zip(parameters) {
+            let of = self.task.plan.values[parameter].of;
+            let own = if arg.of == of { column.clone().into() } else { datum::unboxed(column.texts(), of) };
+            typed.remember(parameter, own.column);
+            undecided.extend(own.undecided);
+        }
+        if undecided.is_empty() {
+            return self.value(body, &mut typed);
+        }
+        undecided.sort_unstable();
+        undecided.dedup();
+        let fitting: Vec<_> = (0..batch.rows as u32).filter(|row| undecided.binary_search(row).is_err()).collect();
+        let column = Column::nulls(call.of, batch.rows).patched(&fitting, &self.value(body, &mut typed.select(&fitting))?);
+        self.settle(Partial { column, undecided }, Callback::Numbered(callback), &args, call.of)
     }
 
     fn call_for_each_row(

@@ -3,9 +3,9 @@
 use pigiron_columns::{Column, Numbers, Partial, Texts, Type};
 use pigiron_plan::{Expr, Op};
 use pigiron_text::cast::{self, Cast};
-use pigiron_text::print;
+use pigiron_text::{print, surrogates};
 
-use super::{Callback, Evaluator, surrogates};
+use super::{Callback, Evaluator};
 use crate::Result;
 use crate::batch::Batch;
 use crate::counters::Count;

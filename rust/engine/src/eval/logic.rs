@@ -27,7 +27,11 @@ impl Evaluator {
     pub(super) fn choose(&self, expr: &Expr, batch: &mut Batch) -> Result<Column> {
         let condition = self.eval(&expr.args[0], batch)?;
         let truths = condition.integers();
-        if let Op::Null = expr.args[2].op {
+        if let Some(Some(truth)) = truths.iter().next()
+            && truths.iter().all(|other| other == Some(truth))
+        {
+            return self.eval(&expr.args[2 - truth as usize], batch);
+        } else if let Op::Null = expr.args[2].op {
             let pick = |(row, truth)| if truth == Some(1) { row } else { NO_ROW };
             let picks: Vec<_> = (0..).zip(truths.iter()).map(pick).collect();
             return Ok(self.eval_where(&expr.args[1], |row| picks[row] != NO_ROW, batch)?.take(&picks));
@@ -70,6 +74,7 @@ fn is_harmless(expr: &Expr) -> bool {
     let may_complain = match expr.op {
         Op::Cast => matches!(expr.args[0].of, Type::Bytearray | Type::Chararray),
         Op::Divide | Op::Remainder | Op::Call { .. } | Op::Field(_) | Op::Item(_) => true,
+        Op::Guarded { .. } | Op::Nested { .. } | Op::Cross { .. } => true,
         _ => false,
     };
     !may_complain && expr.args.iter().all(is_harmless)

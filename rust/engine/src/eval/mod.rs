@@ -5,21 +5,21 @@ mod call;
 mod cast;
 mod compare;
 mod logic;
+mod nested;
 mod record;
-mod surrogates;
+mod tuples;
 
 use std::cell::RefCell;
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use pigiron_columns::{Chunk, Column, Numbers, Texts, list};
+use pigiron_columns::{Chunk, Column, Numbers, Texts, Type, datum, list, rows_where};
 use pigiron_functions::Kernel;
 use pigiron_keys::{Codec, Collation, Part};
 use pigiron_plan::{Expr, Key, Op, ValueId};
 
 use crate::batch::Batch;
 use crate::task::Task;
-use crate::wire::rows;
 use crate::{Error, Result};
 pub use call::Callback;
 
@@ -70,7 +70,7 @@ impl Evaluator {
         let args = expr.args.as_slice();
         Ok(match &expr.op {
             Op::Value(value) => self.value(*value, batch)?,
-            Op::Given | Op::Carried { .. } | Op::Merged(_) | Op::Accumulated { .. } => {
+            Op::Given | Op::Carried { .. } | Op::Merged(_) | Op::Accumulated { .. } | Op::Parameter => {
                 return Err(Error::Internal(format!("{:?} is missing", expr.op)));
             }
             Op::Field(_) | Op::Fields | Op::Record | Op::Position | Op::FileName | Op::FilePath => {
@@ -110,6 +110,19 @@ impl Evaluator {
             }
             Op::Choose => self.choose(expr, batch)?,
             Op::Call { name, callback, .. } => self.call(name, *callback, expr, batch)?,
+            Op::Guarded { parameters, body, callback } => self.guarded(parameters, *body, *callback, expr, batch)?,
+            Op::Nested { row, step, keeps_null } => {
+                let bags = self.eval(&args[0], batch)?;
+                let (results, nulls) = (self.nested(*row, *step, bags.texts())?, rows_where(batch.rows, |row| *keeps_null && bags.is_null(row)));
+                if nulls.is_empty() { results } else { results.patched(&nulls, &Column::nulls(expr.of, nulls.len())) }
+            }
+            Op::Cross { is_first_faster } => self.cross(&self.texts(args, batch)?, *is_first_faster)?,
+            Op::Box => Column::Texts(datum::boxed(&self.eval(&args[0], batch)?, args[0].of)),
+            Op::Unbox => datum::unboxed(self.eval(&args[0], batch)?.texts(), expr.of).column,
+            Op::Tuple(is_spread) => self.tuple(args, is_spread, batch)?,
+            Op::Flattened(width) => Column::Texts(pigiron_nested::flattened(self.eval(&args[0], batch)?.texts(), *width)),
+            Op::Sortable => Column::Texts(pigiron_nested::sortable(self.eval(&args[0], batch)?.texts(), &*self.task)?),
+            Op::Item(index) if args[0].of == Type::Datum => self.field(&args[0], *index, batch)?,
             Op::Item(index) => record::item(&self.task, self.eval(&args[0], batch)?.texts(), *index),
             Op::SortKey(descending) => {
                 let part = |(arg, &is_descending): (&Expr, _)| Part {
@@ -125,10 +138,10 @@ impl Evaluator {
                 };
                 Column::Texts(codec.encode(&self.columns(args, batch)?, batch.rows))
             }
-            Op::Row => Column::Texts(rows::encode_each(&self.columns(args, batch)?, batch.rows)),
             Op::List => Column::Texts(list::of_columns(&self.texts(args, batch)?, batch.rows)),
+            Op::Pad(fields) if expr.of == Type::Datum => Column::Texts(pigiron_nested::tuples::padded(self.eval(&args[0], batch)?.texts(), *fields)),
             Op::Pad(items) => Column::Texts(list::padded(self.eval(&args[0], batch)?.texts(), *items)),
-            Op::Reverse => Column::Texts(list::with_pairs_reversed(self.eval(&args[0], batch)?.texts())),
+            Op::KeptRows { is_reversed } => Column::Texts(pigiron_aggregate::kept_rows(self.eval(&args[0], batch)?.texts(), *is_reversed)),
             Op::Concatenate => Column::Texts(Texts::join(&self.texts(args, batch)?, b"", b"")),
             Op::Delimit(delimiter) => Column::Texts(Texts::join(&self.texts(args, batch)?, delimiter, b"")),
         })

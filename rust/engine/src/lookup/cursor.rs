@@ -6,13 +6,12 @@ use pigiron_columns::Column;
 use pigiron_keys as key;
 use pigiron_plan::Join;
 
-use super::{Matches, encoded};
+use super::Matches;
 use crate::eval::Evaluator;
 use crate::operators::extents::Reopenable;
 use crate::operators::join::keyed::Keyed;
 use crate::operators::join::sorted_input::SortedInput;
 use crate::stream::{Boxed, Poll};
-use crate::wire::rows::Assembled;
 use crate::{Error, Result};
 
 /// Reading this many batches in vain costs about as much as a search.
@@ -22,7 +21,7 @@ pub struct Cursor {
     input: SortedInput,
     /// What follows the batch; none at the end of the input.
     stream: Option<Boxed<Keyed>>,
-    batch: [Column; 2],
+    batch: Vec<Column>,
     /// No row with a greater key has been passed.
     sought: Option<Column>,
 }
@@ -31,12 +30,12 @@ impl Cursor {
     pub fn new(evaluator: &Evaluator, join: &Join, file: Reopenable) -> Result<Self> {
         let mut input = SortedInput::new(evaluator, join, 1, file)?;
         input.order_files_by_key()?;
-        let batch = encoded(&input.side.empty());
+        let batch = input.side.empty();
         Ok(Self { input, stream: None, batch, sought: None })
     }
 
     fn jump(&mut self, offset: u64) {
-        self.batch = encoded(&self.input.side.empty());
+        self.batch = self.input.side.empty();
         self.stream = Some(self.input.restart(offset));
     }
 
@@ -46,7 +45,7 @@ impl Cursor {
             self.stream = None;
             return Ok(false);
         };
-        self.batch = encoded(&self.input.check(rows)?.keyed);
+        self.batch = self.input.check(rows)?.keyed;
         Ok(true)
     }
 
@@ -82,26 +81,27 @@ impl Cursor {
 }
 
 impl Matches for Cursor {
-    fn find(&mut self, key: &Column, answer: &mut Assembled) -> Result<()> {
+    fn find(&mut self, keys: &Column, row: usize, answer: &mut Vec<u8>) -> Result<()> {
+        let key = &keys.take(&[row as u32]);
         if self.may_have_passed(key) {
             self.jump(self.input.search(key)?.0);
         }
         self.sought = Some(key.clone());
         for batches in 1.. {
-            let [keys, rows] = &self.batch;
+            let (keys, rows) = (&self.batch[0], &self.batch[1]);
             for row in self.lower_bound(key)..keys.len() {
                 if key::compare(keys, row, key, 0).is_gt() {
                     return Ok(());
                 }
-                answer.push(rows.texts().get(row).unwrap_or_default());
+                answer.extend_from_slice(rows.texts().get(row).unwrap_or_default());
             }
             let task = &self.input.side.evaluator.task;
-            if answer.rows() > 0 && answer.bytes() > task.reserve().share() {
+            if !answer.is_empty() && answer.len() > task.reserve().share() {
                 let key = self.input.side.codec().describe(key, 0);
                 let what = format!("the run of key {key} in {}", self.input.alias);
                 return Err(Error::TooLargeForUdf { what, memory: task.settings.memory });
             }
-            if batches == NEAR_BATCHES && answer.rows() == 0 {
+            if batches == NEAR_BATCHES && answer.is_empty() {
                 self.skip_towards(key)?;
             }
             if !self.advance()? {
@@ -112,7 +112,7 @@ impl Matches for Cursor {
     }
 
     fn verify(&mut self) -> Result<()> {
-        (self.stream, self.sought, self.batch) = (None, None, encoded(&self.input.side.empty()));
+        (self.stream, self.sought, self.batch) = (None, None, self.input.side.empty());
         self.input.verify()
     }
 }

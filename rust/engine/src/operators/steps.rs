@@ -58,6 +58,12 @@ pub fn repeat(
     })
 }
 
+/// The rows of one input of a union, with its columns as the union's `values`.
+pub fn merge(evaluator: &Evaluator, rows: Boxed<Batch>, values: &[ValueId], input: usize) -> Boxed<Batch> {
+    let (evaluator, own, values) = (evaluator.clone(), evaluator.task.plan.merged_from(values, input), values.to_vec());
+    stream::map(rows, move |mut batch| Ok(Some(Batch::of(evaluator.chunk(&own, &mut batch)?, &values))))
+}
+
 /// Runs a step on no more rows than a LIMIT after it is sure to need. A step without effects is first
 /// tried on the whole batch, which is much faster and nearly always succeeds.
 fn paced(
@@ -103,9 +109,9 @@ pub fn bounded(task: &Rc<Task>, input: Boxed<Batch>) -> Boxed<Batch> {
     let (mut gives_text, mut calls_udf) = (false, false);
     for value in &task.plan.values {
         value.walk_typed(&mut |of, op| {
-            if let (Type::Chararray | Type::Bytearray, Op::Call { is_pure, .. }) = (of, op) {
-                (gives_text, calls_udf) = (true, calls_udf || !is_pure);
-            }
+            let is_computed = op.callback().is_some() || matches!(op, Op::Nested { .. } | Op::Cross { .. });
+            gives_text |= is_computed && matches!(of, Type::Chararray | Type::Bytearray | Type::Datum);
+            calls_udf |= matches!(op, Op::Call { is_pure: false, .. });
         });
     }
     if !gives_text {

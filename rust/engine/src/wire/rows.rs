@@ -4,7 +4,7 @@
 
 use std::rc::Rc;
 
-use pigiron_columns::{Buffer, Chunk, Column, Span, Texts, TextsBuilder, Type, list};
+use pigiron_columns::{Buffer, Chunk, Column, Span, Texts, Type, list};
 
 use super::{Cursor, Header};
 
@@ -12,14 +12,6 @@ pub fn encode(columns: &[Column], rows: usize) -> Vec<u8> {
     let mut bytes = Header::main(rows).start(columns.iter().map(|column| column.bytes() + rows).sum());
     (0..rows).for_each(|row| push_row(&mut bytes, columns, row));
     bytes
-}
-
-/// Each row by itself, for [`Assembled`].
-pub fn encode_each(columns: &[Column], rows: usize) -> Texts {
-    let mut each =
-        TextsBuilder::with_capacity(rows, columns.iter().map(|column| column.bytes() + rows).sum());
-    (0..rows).for_each(|row| each.push_with(|bytes| push_row(bytes, columns, row)));
-    each.finish()
 }
 
 #[inline]
@@ -40,43 +32,6 @@ fn push_row(bytes: &mut Vec<u8>, columns: &[Column], row: usize) {
     }
 }
 
-/// Rows that are copied together from what [`encode_each`] gave.
-pub struct Assembled {
-    bytes: Vec<u8>,
-    rows: usize,
-}
-
-impl Default for Assembled {
-    fn default() -> Self {
-        Self { bytes: Header::main(0).start(0), rows: 0 }
-    }
-}
-
-impl Assembled {
-    pub fn push(&mut self, row: &[u8]) {
-        self.bytes.extend_from_slice(row);
-        self.rows += 1;
-    }
-
-    pub fn rows(&self) -> usize {
-        self.rows
-    }
-
-    pub fn bytes(&self) -> usize {
-        self.bytes.len()
-    }
-
-    pub fn clear(&mut self) {
-        self.bytes.truncate(Header::LEN);
-        self.rows = 0;
-    }
-
-    pub fn finish(&mut self) -> &[u8] {
-        self.bytes[Header::LEN - 4..Header::LEN].copy_from_slice(&(self.rows as u32).to_le_bytes());
-        &self.bytes
-    }
-}
-
 pub fn decode(bytes: Vec<u8>, types: &[Type]) -> Chunk {
     let rows = Header::read(&bytes).rows as usize;
     let buffer = Rc::new(Buffer::new(bytes));
@@ -84,7 +39,7 @@ pub fn decode(bytes: Vec<u8>, types: &[Type]) -> Chunk {
     let mut read = vec![(Vec::new(), Vec::new()); types.len()];
     for _ in 0..rows {
         for (of, (numbers, spans)) in types.iter().zip(&mut read) {
-            if let Type::Chararray | Type::Bytearray = of {
+            if let Type::Chararray | Type::Bytearray | Type::Datum = of {
                 let len = cursor.u32();
                 let span = if len == list::NULL { Span::NULL } else { Span { start: cursor.at as u32, len } };
                 cursor.at += span.len as usize;
@@ -98,7 +53,7 @@ pub fn decode(bytes: Vec<u8>, types: &[Type]) -> Chunk {
     let columns = types.iter().zip(read).map(|(of, (numbers, spans))| match of {
         Type::Boolean | Type::Int | Type::Long => Column::Integers(numbers.into_iter().collect()),
         Type::Float | Type::Double => Column::Reals(numbers.into_iter().map(real).collect()),
-        Type::Chararray | Type::Bytearray => Column::Texts(Texts::new(Rc::clone(&buffer), spans)),
+        Type::Chararray | Type::Bytearray | Type::Datum => Column::Texts(Texts::new(Rc::clone(&buffer), spans)),
     });
     Chunk { rows, columns: columns.collect() }
 }

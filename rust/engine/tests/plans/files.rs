@@ -53,6 +53,14 @@ impl Host for Files {
         Err(io::Error::other(format!("these plans need no JVM, but {from:?} was cast to {to:?}")))
     }
 
+    fn store_run(&self, _: &[u8], _: usize) -> io::Result<Vec<u8>> {
+        Err(io::Error::other("these plans have no large bags"))
+    }
+
+    fn load_run(&self, _: &[u8]) -> io::Result<Vec<u8>> {
+        Err(io::Error::other("these plans have no large bags"))
+    }
+
     fn progress(&self) -> io::Result<()> {
         Ok(())
     }

@@ -1,6 +1,7 @@
 //! MATCHES, REGEX_EXTRACT and REPLACE, with constant patterns.
 
 mod class;
+pub mod pieces;
 mod replacement;
 mod translate;
 
@@ -22,8 +23,14 @@ struct Pattern {
 impl Pattern {
     /// For `Matcher.find()`.
     fn anywhere(java: &str) -> Option<Self> {
+        Self::between("", java, "")
+    }
+
+    /// The pattern for `java.util.regex`, with some of the regex crate's syntax around it.
+    fn between(before: &str, java: &str, after: &str) -> Option<Self> {
         let (rust, features) = translate(java)?;
-        Some(Self { regex: Regex::new(&rust).ok()?, minds_line_ends: features.dollar, features })
+        let regex = Regex::new(&[before, &rust, after].concat()).ok()?;
+        Some(Self { regex, minds_line_ends: features.dollar, features })
     }
 
     /// For MATCHES. Pig gives some patterns to dk.brics.automaton, so unless this one is sure to go to
@@ -86,13 +93,9 @@ impl Pattern {
     }
 }
 
-fn constant_text(argument: &Argument) -> Option<&str> {
-    str::from_utf8(argument.constant.as_ref()?.texts().get(0)?).ok()
-}
-
 /// `text MATCHES pattern`.
 pub fn matches(arguments: &[Argument]) -> Option<Kernel> {
-    let pattern = Pattern::whole(constant_text(&arguments[1])?)?;
+    let pattern = Pattern::whole(arguments[1].text()?)?;
     Some(Box::new(move |arguments| {
         let is_match = |text| pattern.admit(text).map(|()| pattern.regex.is_match(text));
         integers(arguments[0].texts().iter().map(|text| unless_null(text, is_match)))
@@ -101,7 +104,7 @@ pub fn matches(arguments: &[Argument]) -> Option<Kernel> {
 
 /// `REGEX_EXTRACT(text, pattern, group)`. Where nothing matches, Pig 0.17 warns.
 pub fn extract(arguments: &[Argument]) -> Option<Kernel> {
-    let pattern = Pattern::anywhere(constant_text(&arguments[1])?)?;
+    let pattern = Pattern::anywhere(arguments[1].text()?)?;
     let group = usize::try_from(arguments[2].constant.as_ref()?.integers().get(0)?).ok()?;
     pattern.has_group(group).then_some(())?;
     Some(Box::new(move |arguments| {
@@ -117,8 +120,8 @@ pub fn extract(arguments: &[Argument]) -> Option<Kernel> {
 
 /// `REPLACE(text, pattern, replacement)`. On a null, Pig 0.17 warns.
 pub fn replace(arguments: &[Argument]) -> Option<Kernel> {
-    let pattern = Pattern::anywhere(constant_text(&arguments[1])?)?;
-    let pieces = replacement::parse(constant_text(&arguments[2])?, pattern.regex.captures_len())?;
+    let pattern = Pattern::anywhere(arguments[1].text()?)?;
+    let pieces = replacement::parse(arguments[2].text()?, pattern.regex.captures_len())?;
     let last_group = pieces.iter().filter_map(Piece::group).max();
     last_group.is_none_or(|group| pattern.has_group(group)).then_some(())?;
     Some(Box::new(move |arguments| {

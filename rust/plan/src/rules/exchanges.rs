@@ -6,6 +6,7 @@ use pigiron_sort::Bound;
 
 use super::reducers::{ONE, SmallResults};
 use super::sides::WINDOWS;
+use super::unions::{self, Branch};
 use super::{Planner, aggregates, layout, ranks, skew};
 use crate::prune::demand;
 use crate::{
@@ -130,12 +131,15 @@ impl Exchanges<'_, '_> {
 
     /// A sample of `key` on the rows of `node`, if they are enough to be worth one.
     fn sample(&mut self, node: NodeId, key: &Key, reducers: Reducers, is_needed: bool) -> Option<Sample> {
+        self.sample_of(node, key, self.wanted.get(node).cloned().unwrap_or_default(), reducers, is_needed)
+    }
+
+    /// The same, where `values` are what will be sent.
+    fn sample_of(&mut self, node: NodeId, key: &Key, values: Vec<ValueId>, reducers: Reducers, is_needed: bool) -> Option<Sample> {
         let bytes = self.planner.text_bytes(node);
         let windows = (bytes / BYTES_PER_WINDOW).clamp(WINDOWS, MOST_WINDOWS);
         let windows = windows.max(if is_needed { 3 * u64::from(reducers.count) } else { 0 });
-        let values = self.wanted.get(node).cloned().unwrap_or_default();
-        (is_needed || bytes >= FEWEST_SAMPLED_BYTES)
-            .then(|| self.planner.sample(node, key, values, windows))?
+        (is_needed || bytes >= FEWEST_SAMPLED_BYTES).then(|| self.planner.sample(node, key, values, windows))?
     }
 
     /// The distribution that brings each key's rows together, for a GROUP or a join with stock's layout.
@@ -238,9 +242,20 @@ impl Exchanges<'_, '_> {
         {
             return self.set(node, Operator::Aggregate(Aggregate { scope: Scope::Task, ..aggregate }));
         }
-        let sample = self.sample(input, &key, reducers, false);
-        let mut bytes = sample.as_ref().map_or(self.planner.text_bytes(input) / 4, |sample| sample.bytes);
-        if let Some(groups) = sample.as_ref().and_then(|sample| sample.distinct_keys) {
+        let partials = self.partial_aggregates(node, &aggregate);
+        let mut samples = Vec::new();
+        for (input, partial) in &partials {
+            let key = Key { parts: partial.key.parts[..key.parts.len()].to_vec(), ..key };
+            let values = partial.accumulators.iter().flat_map(|each| each.inputs.clone()).collect();
+            samples.push(self.sample_of(*input, &key, values, reducers, false));
+        }
+        let bytes = |((input, _), sample): (&(NodeId, _), &Option<Sample>)| {
+            sample.as_ref().map_or(self.planner.text_bytes(*input) / 4, |sample| sample.bytes)
+        };
+        let mut bytes = partials.iter().zip(&samples).map(bytes).sum();
+        let has = |test: fn(Function) -> bool| aggregate.accumulators.iter().any(|each| test(each.function));
+        let groups: Option<u64> = samples.iter().map(|sample| sample.as_ref()?.distinct_keys).sum();
+        if let Some(groups) = groups.filter(|_| !has(|function| function == Function::Collect)) {
             self.small.insert(node, groups * GROUP_BYTES);
             if aggregate.shuffle_key.is_none() {
                 bytes = groups * GROUP_BYTES;
@@ -249,21 +264,34 @@ impl Exchanges<'_, '_> {
                 }
             }
         }
-        let keeps_order = aggregate
-            .accumulators
-            .iter()
-            .any(|each| matches!(each.function, Function::Top(_) | Function::Combine(_)));
+        let keeps_order = has(|function| matches!(function, Function::Collect | Function::Top(_) | Function::Combine(_)));
+        let sample = samples.into_iter().flatten().max_by_key(|sample| sample.bytes);
         let distribution = self.by_key(shuffle_key, aggregate.layout.is_visible, bytes, sample, reducers);
-        self.set(
-            node,
-            Operator::Aggregate(Aggregate { scope: Scope::Partition, ..aggregates::merging(&aggregate) }),
-        );
-        self.planner.plan.insert_below(
-            node,
-            0,
-            Operator::Aggregate(Aggregate { scope: Scope::Partial, ..aggregate }),
-        );
-        self.shuffle(node, 0, Exchange { distribution, reducers, keeps_order, ..Exchange::default() });
+        let mut merging = Aggregate { scope: Scope::Partition, ..aggregates::merging(&aggregate) };
+        let (partials, mut receiver): (Vec<_>, _) = (partials.into_iter().map(|(_, partial)| partial).collect(), node);
+        if partials.len() > 1 {
+            unions::merge(self.planner.plan, &mut merging, &partials);
+            receiver = input;
+            self.set(receiver, Operator::Union { values: Vec::new(), is_local: true });
+        }
+        self.set(node, Operator::Aggregate(merging));
+        for (turn, (index, partial)) in (0..).zip(partials.into_iter().enumerate().rev()) {
+            let partial = Operator::Aggregate(Aggregate { scope: Scope::Partial, ..partial });
+            self.planner.plan.insert_below(receiver, index, partial);
+            let distribution = distribution.clone();
+            self.shuffle(receiver, index, Exchange { distribution, reducers, turn, keeps_order, ..Exchange::default() });
+        }
+    }
+
+    /// The aggregate on its input or, if that is a union, on each of the union's.
+    fn partial_aggregates(&mut self, node: NodeId, aggregate: &Aggregate) -> Vec<(NodeId, Aggregate)> {
+        let (input, plan) = (self.input(node), &mut *self.planner.plan);
+        let branches = plan.nodes[input].inputs.clone();
+        if !matches!(plan.operator(input), Operator::Union { .. }) || !(2..=unions::MOST_INPUTS).contains(&branches.len()) {
+            return vec![(input, aggregate.clone())];
+        }
+        let own = |(index, branch)| (branch, Branch::new(plan, index).aggregate(aggregate));
+        branches.into_iter().enumerate().map(own).collect()
     }
 
     /// Whether the rows come straight from an inner join that shuffles on the aggregate's key. If so,
@@ -372,7 +400,7 @@ impl Exchanges<'_, '_> {
             Operator::Exchange(exchange) => {
                 matches!(exchange.distribution, Distribution::StockHash { slices: Slices::Ranged(_), .. })
             }
-            Operator::Aggregate(Aggregate { scope: Scope::Partition, .. }) | Operator::Join(_) => {
+            Operator::Aggregate(Aggregate { scope: Scope::Partition, .. }) | Operator::Join(_) | Operator::Union { is_local: true, .. } => {
                 self.arrives_in_ranges(plan.input(node))
             }
             _ => false,

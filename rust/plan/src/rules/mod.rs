@@ -2,6 +2,7 @@
 
 mod aggregates;
 mod exchanges;
+mod fields;
 mod joins;
 mod layout;
 mod pacing;
@@ -11,6 +12,7 @@ mod reducers;
 mod sides;
 mod skew;
 mod splits;
+mod unions;
 
 use crate::{Context, Note, Plan, Sampler};
 
@@ -25,6 +27,7 @@ struct Planner<'a> {
 /// Applies each rule once, in order.
 pub fn apply(plan: &mut Plan, context: &Context, sampler: &dyn Sampler) -> Vec<Note> {
     let mut planner = Planner { plan, context, sampler, notes: Vec::new() };
+    fields::prune(planner.plan);
     aggregates::lower(planner.plan);
     joins::choose_strategies(&mut planner);
     splits::dissolve(planner.plan);

@@ -35,5 +35,5 @@ pub fn slow_down_before_limits(plan: &mut Plan) {
 }
 
 fn may_fail(plan: &Plan, values: &[ValueId]) -> bool {
-    plan.may_run(values, |op| matches!(op, Op::Call { .. } | Op::Remainder))
+    plan.may_run(values, |op| matches!(op, Op::Remainder) || op.callback().is_some())
 }

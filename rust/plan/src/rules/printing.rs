@@ -52,7 +52,8 @@ impl Printing<'_> {
 
     fn here(&mut self, values: &[ValueId]) -> Vec<ValueId> {
         let print = |&value: &ValueId| match self.plan.values[value] {
-            Expr { of: Type::Bytearray, .. } | Expr { of: Type::Chararray, op: Op::Cast, .. } => value,
+            // A datum is printed last of all, because a large bag's text would not fit in a column.
+            Expr { of: Type::Bytearray | Type::Datum, .. } | Expr { of: Type::Chararray, op: Op::Cast, .. } => value,
             _ => self.plan.apply(Type::Bytearray, Op::Print, &[value]),
         };
         values.iter().map(print).collect()
@@ -60,7 +61,7 @@ impl Printing<'_> {
 
     fn as_one(&mut self, pieces: Vec<ValueId>) -> Vec<ValueId> {
         match self.delimiter.clone() {
-            Some(delimiter) if pieces.len() > 1 => {
+            Some(delimiter) if pieces.len() > 1 && !self.plan.types(&pieces).contains(&Type::Datum) => {
                 vec![self.plan.apply(Type::Bytearray, Op::Delimit(delimiter), &pieces)]
             }
             _ => pieces,

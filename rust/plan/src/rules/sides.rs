@@ -20,7 +20,7 @@ impl<'a> Planner<'a> {
         match &mut copy.operator {
             Operator::Scan(scan) if is_readable(&self.context.loads[scan.load]) => scan.is_side = is_side,
             Operator::Split(_) => return self.copy(copy.inputs[0], is_side, is_readable),
-            Operator::Filter { condition, .. } if self.plan.is_pure(&[*condition]) => {
+            Operator::Filter { condition: value, .. } | Operator::Unnest { bag: value, .. } if self.plan.is_pure(&[*value]) => {
                 copy.inputs[0] = self.copy(copy.inputs[0], is_side, is_readable)?;
             }
             Operator::SemiJoin { .. } => return self.copy(copy.inputs[0], is_side, is_readable),

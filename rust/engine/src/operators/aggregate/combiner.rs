@@ -3,15 +3,16 @@
 //! Its values are the function's own partial results. They are collected, and from time to time the
 //! JVM merges each group's into one, in the order in which they came.
 
-use pigiron_columns::{Chunk, Column, NO_ROW, Texts, TextsBuilder, Type, list, rows_where};
+use pigiron_columns::datum::{self, tag};
+use pigiron_columns::{Chunk, Column, NO_ROW, Texts, TextsBuilder, Type, rows_where};
 
 use crate::Result;
 use crate::eval::{Callback, Evaluator};
 
 /// Fewer partial results than take this much are not worth a call of the JVM.
 const FEWEST_BYTES: usize = 256 << 10;
-/// The JVM holds a list as a bag of tuples, so a list stops growing at this size.
-const LIST_BYTES: usize = 64 << 10;
+/// The JVM holds the partial results that it merges as objects, so their bag stops growing at this size.
+const BAG_BYTES: usize = 64 << 10;
 
 pub struct Combiner {
     evaluator: Evaluator,
@@ -54,21 +55,21 @@ impl Combiner {
         while !self.groups.is_sorted_by(|a, b| a < b) {
             let mut rows: Vec<u32> = (0..self.groups.len() as u32).collect();
             rows.sort_by_key(|&row| self.groups[row as usize]);
-            let (mut lists, mut firsts, mut merged) = (TextsBuilder::default(), Vec::new(), Vec::new());
+            let (mut bags, mut firsts, mut merged) = (TextsBuilder::default(), Vec::new(), Vec::new());
             for mut run in rows.chunk_by(|&a, &b| self.groups[a as usize] == self.groups[b as usize]) {
                 while let Some(&first) = run.first() {
                     if run.len() > 1 {
                         merged.push(firsts.len() as u32);
-                        run = lists.push_with(|list| self.fill(list, run));
+                        run = bags.push_with(|out| datum::write_with(tag::BAG, out, |bag| self.fill(bag, run)));
                     } else {
                         run = &[];
                     }
                     firsts.push(first);
                 }
             }
-            let lists = Chunk::new(vec![Column::Texts(lists.finish())]);
+            let bags = Chunk::new(vec![Column::Texts(bags.finish())]);
             let results =
-                self.evaluator.ask_jvm(Callback::Numbered(self.callback), lists, Type::Bytearray)?;
+                self.evaluator.ask_jvm(Callback::Numbered(self.callback), bags, Type::Datum)?;
             let partials = Column::Texts(self.partials.take(&firsts)).patched(&merged, &results);
             self.groups = firsts.iter().map(|&row| self.groups[row as usize]).collect();
             self.partials = Texts::default();
@@ -78,11 +79,11 @@ impl Combiner {
         Ok(())
     }
 
-    /// Adds at least two of `rows` to a list, and returns the rest.
-    fn fill<'a>(&self, list: &mut Vec<u8>, rows: &'a [u32]) -> &'a [u32] {
-        let (start, mut taken) = (list.len(), 0);
-        while taken < rows.len() && (taken < 2 || list.len() - start < LIST_BYTES) {
-            list::push(list, self.partials.get(rows[taken] as usize));
+    /// Adds at least two of `rows` to a bag, and returns the rest.
+    fn fill<'a>(&self, bag: &mut Vec<u8>, rows: &'a [u32]) -> &'a [u32] {
+        let (start, mut taken) = (bag.len(), 0);
+        while taken < rows.len() && (taken < 2 || bag.len() - start < BAG_BYTES) {
+            bag.extend_from_slice(self.partials.get(rows[taken] as usize).unwrap_or_default());
             taken += 1;
         }
         &rows[taken..]

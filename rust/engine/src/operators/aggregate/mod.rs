@@ -18,6 +18,7 @@ use crate::eval::Evaluator;
 use crate::memory::{BATCH_BYTES, Reservation};
 use crate::spill::Partitions;
 use crate::stream::{self, Boxed, Poll};
+pub use table::native;
 use table::{Spec, Table};
 
 /// With this many groups, a map task looks at whether aggregating pays.
@@ -35,7 +36,7 @@ pub fn open(
 ) -> Boxed<Batch> {
     let inputs: Vec<_> = aggregate.accumulators.iter().flat_map(|each| each.inputs.clone()).collect();
     let outputs: Vec<_> = aggregate.accumulators.iter().flat_map(|each| each.outputs.clone()).collect();
-    let (own, is_merging) = (evaluator.clone(), inputs == outputs);
+    let (own, is_merging) = (evaluator.clone(), inputs == outputs || aggregate.scope == Scope::Partition);
     let rows = stream::map(input, move |mut batch| {
         own.task.count(Count::RowsAggregated, if is_merging { 0 } else { batch.rows });
         own.chunk(&inputs, &mut batch).map(Some)
@@ -82,9 +83,12 @@ fn complete(spec: Rc<Spec>, input: Boxed<Chunk>, reservation: Rc<Reservation>, d
     let (own, held) = (Rc::clone(&spec), Rc::clone(&reservation));
     let add = move |(table, spilled): &mut (Table, Option<Partitions>), rows: Chunk| {
         table.add(&rows)?;
-        // No spill can make one group smaller.
-        if held.hold(table.bytes()) || table.groups() == 1 {
+        if held.hold(table.bytes()) {
             return Ok(());
+        } else if table.groups() == 1 {
+            // No partitioning makes one group smaller, but finishing it moves a large bag to files.
+            let group = std::mem::replace(table, Table::new(&own)).finish()?;
+            return table.add(&group);
         }
         let spilled = spilled.get_or_insert_with(|| Partitions::new(&own.evaluator.task, depth));
         spill(&own, std::mem::replace(table, Table::new(&own)), spilled)

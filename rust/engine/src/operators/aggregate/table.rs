@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 use std::rc::Rc;
 
-use pigiron_aggregate::{Accumulator, Groups};
+use pigiron_aggregate::{Accumulator, Collector, Groups};
 use pigiron_columns::{Chunk, Column, Texts, Type};
 use pigiron_keys::{Codec, Collation};
 use pigiron_plan::{Aggregate, Function};
@@ -49,7 +49,20 @@ enum State {
     /// The value of each group's first row, and their size.
     First(Column, usize),
     Native(Accumulator),
+    Bags(Collector),
     Jvm(Combiner),
+}
+
+/// The accumulator of a function that keeps a few bytes for each group.
+pub fn native(function: Function, of: Type) -> Option<Accumulator> {
+    Some(match function {
+        Function::Sum => Accumulator::sum(of),
+        Function::Count => Accumulator::count(),
+        Function::Min => Accumulator::extreme(of, Ordering::Less),
+        Function::Max => Accumulator::extreme(of, Ordering::Greater),
+        Function::Top(rows) => Accumulator::top(rows),
+        Function::First | Function::Collect | Function::Combine(_) => return None,
+    })
 }
 
 pub struct Table {
@@ -63,11 +76,9 @@ impl Table {
     pub fn new(spec: &Rc<Spec>) -> Self {
         let state = |&(function, of, _): &(Function, Type, usize)| match function {
             Function::First => State::First(Column::nulls(of, 0), 0),
-            Function::Sum => State::Native(Accumulator::sum(of)),
-            Function::Min => State::Native(Accumulator::extreme(of, Ordering::Less)),
-            Function::Max => State::Native(Accumulator::extreme(of, Ordering::Greater)),
-            Function::Top(rows) => State::Native(Accumulator::top(rows)),
+            Function::Collect => State::Bags(Collector::default()),
             Function::Combine(callback) => State::Jvm(Combiner::new(&spec.evaluator, callback)),
+            _ => State::Native(native(function, of).expect("the other functions are native")),
         };
         Self {
             spec: Rc::clone(spec),
@@ -89,6 +100,7 @@ impl Table {
         let bytes = |state: &State| match state {
             State::First(_, bytes) => *bytes,
             State::Native(accumulator) => accumulator.bytes(),
+            State::Bags(collector) => collector.bytes(),
             State::Jvm(combiner) => combiner.bytes(),
         };
         self.groups.bytes() + self.states.iter().map(bytes).sum::<usize>()
@@ -108,6 +120,7 @@ impl Table {
                     *bytes += more.bytes();
                 }
                 State::Native(accumulator) => accumulator.update(&groups, self.groups.len(), inputs),
+                State::Bags(collector) => collector.update(&groups, inputs[0].texts()),
                 State::Jvm(combiner) => combiner.update(&groups, inputs[0].texts())?,
             }
         }
@@ -123,6 +136,7 @@ impl Table {
             match state {
                 State::First(column, _) => chunk.columns.push(column),
                 State::Native(accumulator) => chunk.columns.extend(accumulator.finish()),
+                State::Bags(collector) => chunk.columns.push(Column::Texts(collector.finish(chunk.rows, &*self.spec.evaluator.task)?)),
                 State::Jvm(combiner) => chunk.columns.push(combiner.finish(chunk.rows)?),
             }
         }

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.io.InterruptedIOException;
 import org.jspecify.annotations.Nullable;
 import pigiron.io.FileSource;
+import pigiron.values.BagRuns;
 
 /** What a stage calls back for, always on the thread that called the stage. */
 public interface Host {
@@ -39,6 +40,15 @@ public interface Host {
    */
   default boolean keep(int input, byte[] block) {
     return false;
+  }
+
+  /** Puts so many tuples of a large bag in a file, and returns the reference to them. */
+  default byte[] storeRun(byte[] tuples, long rows) throws IOException {
+    return BagRuns.store(tuples, rows);
+  }
+
+  default byte[] loadRun(byte[] run) throws IOException {
+    throw new IOException("this stage reads no bags");
   }
 
   /** Reports that long native work is going on, and ends it if the task was interrupted. */

@@ -76,7 +76,7 @@ public final class Stage implements Closeable {
     return output;
   }
 
-  /** Instead of offering and polling: the rows that the plan's join gives for one row of keys. */
+  /** Instead of offering and polling: the bags that the plan's join gives for some rows of keys. */
   public byte[] find(byte[] arguments) throws IOException {
     return Native.find(handle, arguments);
   }

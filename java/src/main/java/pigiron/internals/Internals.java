@@ -17,11 +17,14 @@ import org.apache.hadoop.mapreduce.TaskAttemptContext;
 import org.apache.hadoop.mapreduce.lib.map.WrappedMapper;
 import org.apache.hadoop.mapreduce.task.MapContextImpl;
 import org.apache.hadoop.mapreduce.task.TaskAttemptContextImpl;
+import org.apache.pig.ResourceSchema.ResourceFieldSchema;
 import org.apache.pig.backend.hadoop.executionengine.HExecutionEngine;
 import org.apache.pig.backend.hadoop.executionengine.mapReduceLayer.PigSplit;
 import org.apache.pig.backend.hadoop.executionengine.mapReduceLayer.ProgressableReporter;
 import org.apache.pig.backend.hadoop.executionengine.physicalLayer.PhysicalOperator;
 import org.apache.pig.backend.hadoop.executionengine.physicalLayer.PigProgressable;
+import org.apache.pig.backend.hadoop.executionengine.physicalLayer.expressionOperators.POCast;
+import org.apache.pig.backend.hadoop.executionengine.physicalLayer.relationalOperators.POForEach;
 import org.apache.pig.backend.hadoop.executionengine.tez.TezSessionManager;
 import org.apache.pig.impl.PigContext;
 import org.apache.pig.tools.pigstats.InputStats;
@@ -47,6 +50,18 @@ public final class Internals {
           get(HExecutionEngine.class, name, context.getExecutionEngine()));
     }
     set(PigContext.class, "executionEngine", context, engine);
+  }
+
+  /** The schema that a cast converts to. */
+  public static ResourceFieldSchema schema(POCast cast) {
+    return (ResourceFieldSchema) get(POCast.class, "fieldSchema", cast);
+  }
+
+  /** How many nulls an item of a GENERATE flattens a null into. Pig 0.17 always gives one. */
+  public static int nullsOfFlatten(POForEach foreach, int item) {
+    boolean pads = Arrays.stream(POForEach.class.getDeclaredFields()).anyMatch(field -> field.getName().equals("flattenNumFields"));
+    int[] widths = pads ? (int[]) get(POForEach.class, "flattenNumFields", foreach) : null;
+    return widths == null ? 1 : Math.max(1, widths[item]);
   }
 
   /** Stops the Tez sessions with such settings that Pig is keeping for the next DAG. */

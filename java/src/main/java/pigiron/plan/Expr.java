@@ -40,7 +40,7 @@ public final class Expr {
     this.op = op;
     this.args = args;
     this.value = value;
-    this.depth = 1 + args.stream().mapToInt(arg -> arg.depth).max().orElse(depth);
+    this.depth = 1 + args.stream().mapToInt(arg -> arg.depth).reduce(depth, Math::max);
     this.isPure = isPure && args.stream().allMatch(arg -> arg.isPure);
     this.isConstant = isConstant;
   }
@@ -68,6 +68,11 @@ public final class Expr {
 
   static Expr call(Type type, Object op, boolean isPure, List<Expr> args) {
     return new Expr(type, op, args, -1, 0, isPure, false);
+  }
+
+  /** An operator that also computes {@code body}, on other rows. */
+  static Expr around(Type type, Object op, Expr body, List<Expr> args) {
+    return new Expr(type, op, args, -1, body.depth, body.isPure, false);
   }
 
   /** Stands for this expression once it is the plan's value of that number. */

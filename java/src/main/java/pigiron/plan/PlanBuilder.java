@@ -2,7 +2,11 @@ package pigiron.plan;
 
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import pigiron.values.Callback;
@@ -20,6 +24,7 @@ public final class PlanBuilder {
   /** What the plan asks the JVM to compute, by number. */
   public final List<Callback> callbacks = new ArrayList<>();
 
+  private final Map<Object, Expr> shared = new HashMap<>();
   private int origin;
 
   /** Says which of the script's operators the next nodes stand for, and returns the last such. */
@@ -36,6 +41,11 @@ public final class PlanBuilder {
     }
     values.add(expr.describe());
     return expr.reference(values.size() - 1);
+  }
+
+  /** The same, but equal expressions become one value. */
+  public Expr once(Expr expr) {
+    return shared.computeIfAbsent(expr.describe(), unused -> define(expr));
   }
 
   /** The number of the value that an expression is, or that it now becomes. */
@@ -61,6 +71,28 @@ public final class PlanBuilder {
   public Expr carried(int input, Expr value) {
     Object op = Json.object("carried", Json.object("input", input, "value", id(value)));
     return define(Expr.of(value.type, op));
+  }
+
+  /** A column of a union, from its value in each input. */
+  public Expr merged(List<Expr> sources) {
+    return once(Expr.of(sources.get(0).type, Json.object("merged", ids(sources))));
+  }
+
+  /** What the body of {@link #nested} or of {@link #guarded} is given. */
+  public Expr parameter(Type type) {
+    return define(Expr.of(type, "parameter"));
+  }
+
+  /** A step on each bag, which computes {@code body} for each of its tuples as {@code row}. */
+  public Expr nested(Type type, Expr bag, Expr row, Expr body, IntFunction<Object> step, boolean keepsNull) {
+    Object members = Json.object("row", id(row), "step", step.apply(id(body)), "keepsNull", keepsNull);
+    return Expr.around(type, Json.object("nested", members), body, Collections.singletonList(bag));
+  }
+
+  /** The body where the arguments have the types of its parameters, and the callback elsewhere. */
+  public Expr guarded(Callback callback, List<Expr> args, List<Expr> parameters, Expr body) {
+    Object members = Json.object("parameters", ids(parameters), "body", id(body), "callback", register(callback));
+    return Expr.around(body.type, Json.object("guarded", members), body, args);
   }
 
   public int register(Callback callback) {

@@ -28,17 +28,20 @@ final class Context {
 
   /** What the script says of an operator's reducers, and whether their files can be seen. */
   Object layout(LogicalRelationalOperator op) {
-    // MapReduce gives a reducer the greatest PARALLEL of all the statements that run in it.
-    Predicate<Operator> staysInTask =
-        next ->
-            !Settings.isTez(script.conf) && (next instanceof LOForEach || next instanceof LOFilter);
-    int asked =
-        Script.reachable(op, script::outputs, staysInTask).stream()
-            .filter(staysInTask)
-            .mapToInt(next -> ((LogicalRelationalOperator) next).getRequestedParallelism())
-            .reduce(op.getRequestedParallelism(), Math::max);
-    int parallel = asked > 0 ? asked : script.pig.defaultParallel;
-    return Json.object(
-        "parallel", parallel > 0 ? (Object) parallel : null, "isVisible", script.showsLayout(op));
+    int parallel = parallel(op);
+    return Json.object("parallel", parallel > 0 ? (Object) parallel : null, "isVisible", script.showsLayout(op));
+  }
+
+  /** The number of reducers that the script asks for, which is not positive if it does not. */
+  int parallel(LogicalRelationalOperator op) {
+    int asked = op.getRequestedParallelism();
+    if (!Settings.isTez(script.conf)) {
+      // MapReduce gives a reducer the greatest PARALLEL of all the statements that run in it.
+      Predicate<Operator> isStep = next -> next instanceof LOForEach || next instanceof LOFilter;
+      for (Operator next : Script.reachable(op, script::outputs, isStep)) {
+        asked = Math.max(asked, isStep.test(next) ? ((LogicalRelationalOperator) next).getRequestedParallelism() : 0);
+      }
+    }
+    return asked > 0 ? asked : script.pig.defaultParallel;
   }
 }

@@ -2,11 +2,15 @@ package pigiron.translate;
 
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.mapreduce.Job;
@@ -16,8 +20,11 @@ import org.apache.pig.LoadMetadata;
 import org.apache.pig.ResourceStatistics;
 import org.apache.pig.impl.logicalLayer.FrontendException;
 import org.apache.pig.newplan.Operator;
+import org.apache.pig.newplan.logical.relational.LOCogroup;
+import org.apache.pig.newplan.logical.relational.LOLimit;
 import org.apache.pig.newplan.logical.relational.LOLoad;
 import org.apache.pig.newplan.logical.relational.LONative;
+import org.apache.pig.newplan.logical.relational.LOSort;
 import org.apache.pig.newplan.logical.relational.LOStore;
 import org.apache.pig.newplan.logical.relational.LogicalRelationalOperator;
 import org.jspecify.annotations.Nullable;
@@ -76,6 +83,23 @@ public final class Inputs {
       }
     }
     return Json.object("bytes", bytes, "isKnown", isKnown);
+  }
+
+  /** Which of some operators seems to give the most. A LIMIT or a GROUP ALL gives little. */
+  int largest(List<Operator> operators) throws FrontendException {
+    Predicate<Operator> isSmall = op -> op instanceof LOLimit || (op instanceof LOSort && ((LOSort) op).getLimit() >= 0)
+        || (op instanceof LOCogroup && ((LOCogroup) op).getExpressionPlans().get(0).get(0).getSources().get(0) instanceof org.apache.pig.newplan.logical.expression.ConstantExpression);
+    List<Long> sizes = new ArrayList<>();
+    for (Operator op : operators) {
+      Set<Operator> sources = isSmall.test(op) ? new HashSet<>() : Script.reachable(op, script::inputs, isSmall.negate());
+      sources.add(op);
+      long bytes = 0;
+      for (Operator source : sources) {
+        bytes += source instanceof LOLoad ? bytes((LOLoad) source).orElse(Integer.MAX_VALUE) : 0;
+      }
+      sizes.add(bytes);
+    }
+    return sizes.indexOf(Collections.max(sizes));
   }
 
   /** As Pig's estimator of reducers does, this asks the loader first and then the file system. */

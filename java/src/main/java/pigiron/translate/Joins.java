@@ -2,23 +2,25 @@ package pigiron.translate;
 
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.Collection;
-import java.util.Collections;
 import java.util.List;
+import java.util.Map;
+import java.util.function.UnaryOperator;
 import org.apache.pig.backend.hadoop.executionengine.physicalLayer.plans.PhysicalPlan;
 import org.apache.pig.data.DataType;
 import org.apache.pig.impl.logicalLayer.FrontendException;
-import org.apache.pig.newplan.logical.expression.LogicalExpressionPlan;
+import org.apache.pig.newplan.Operator;
+import org.apache.pig.newplan.logical.relational.LOCross;
 import org.apache.pig.newplan.logical.relational.LOJoin;
 import org.apache.pig.newplan.logical.relational.LOStream;
 import org.apache.pig.newplan.logical.relational.LogicalRelationalOperator;
+import org.jspecify.annotations.Nullable;
 import pigiron.plan.Expr;
 import pigiron.plan.Json;
 import pigiron.plan.PlanBuilder;
 import pigiron.values.Type;
 import pigiron.values.ValueEncoding;
 
-/** JOIN. The native planner picks its strategy. */
+/** JOIN and CROSS. The native planner picks the strategy. */
 final class Joins {
   /** Pig's index of a shuffle's input has seven bits. */
   private static final int MOST_INPUTS = 127;
@@ -42,49 +44,68 @@ final class Joins {
     }
   }
 
-  static Relation translate(Context context, LOJoin op, List<Relation> inputs)
-      throws Unsupported, IOException {
-    PlanBuilder plan = context.plan;
+  static Relation translate(Context context, LOJoin op, List<Relation> inputs) throws Unsupported, IOException {
+    List<Key> keys = keys(context, op, inputs);
     List<Object> sides = new ArrayList<>();
-    List<Column> columns = new ArrayList<>();
+    List<Column> rows = new ArrayList<>();
     for (int side = 0; side < inputs.size(); side++) {
-      sides.add(
-          Json.object(
-              "alias",
-                  String.valueOf(
-                      ((LogicalRelationalOperator) context.script.inputs(op).get(side)).getAlias()),
-              "key", key(context, op, side, inputs.get(side)).describe(),
-              // Pig's flag is true for an input without which there is no row.
-              "isPreserved", op.getInnerFlags().length == 2 && !op.isInner(1 - side)));
-      boolean isStreamedByStock =
-          Script.isMerge(op) || (op.getJoinType() == LOJoin.JOINTYPE.REPLICATED && side == 0);
-      Relation rows =
-          isStreamedByStock
-              ? inputs.get(side)
-              : StockShuffle.rows(context, op, op.getJoinPlan(side), inputs.get(side));
-      for (Column column : rows.columns) {
-        Column carried = column.with(plan.carried(side, column.expr));
-        columns.add(isStreamedByStock ? carried : carried.shuffled());
-      }
+      // Pig's flag is true for an input without which there is no row.
+      boolean isOuter = op.getInnerFlags().length == 2;
+      sides.add(side(context, op, side, keys.get(side), isOuter && !op.isInner(1 - side)));
+      boolean isStreamedByStock = Script.isMerge(op) || (op.getJoinType() == LOJoin.JOINTYPE.REPLICATED && side == 0);
+      Relation input = isStreamedByStock ? inputs.get(side) : StockShuffle.rows(context, op, op.getJoinPlan(side), inputs.get(side));
+      int nulls = isOuter && !op.isInner(side) ? input(context, op, side).getSchema().size() : 0;
+      rows.add(carried(context.plan, side, input, nulls, !isStreamedByStock));
     }
-    Object members =
-        Json.object(
-            "alias",
-            String.valueOf(op.getAlias()),
-            "asked",
-            asked(op),
-            "sides",
-            sides,
-            "layout",
-            context.layout(op));
-    int node =
-        plan.node(
-            "join", members, inputs.stream().map(input -> input.node).toArray(Integer[]::new));
-    return new Relation(
-        node,
-        inputs.stream().allMatch(Relation::hasSchema) ? columns : wholeRow(plan, columns),
-        inputs,
-        inputs.size());
+    return join(context, op, Json.object("asked", asked(op), "sides", sides), inputs, rows);
+  }
+
+  /** A replicated join on a constant. The input that seems largest is the one that is streamed. */
+  static Relation cross(Context context, LOCross op, List<Relation> given, Inputs sizes) throws Unsupported, IOException {
+    Groups.checkNoPartitioner(op);
+    PlanBuilder plan = context.plan;
+    List<Relation> inputs = new ArrayList<>(given);
+    int streamed = sizes.largest(context.script.inputs(op));
+    if (context.script.showsLayout(op) || context.parallel(op) > 1) {
+      // Stock crosses in reducers, which name the parts and share the work.
+      Key row = new Key(plan, false, false);
+      row.add(new Column(Expr.of(Type.BYTEARRAY, "concatenate", inputs.get(streamed).tuple().expr), Shape.BYTEARRAY), false);
+      inputs.set(streamed, Sorts.sort(context, op, inputs.get(streamed), Json.object("group", row.describe())));
+    }
+    List<Object> sides = new ArrayList<>();
+    List<Column> rows = new ArrayList<>();
+    for (int side = 0; side < inputs.size(); side++) {
+      Key key = new Key(plan, false, false);
+      key.add(new Column(Expr.integer(Type.INT, 0), ValueEncoding.INT), false);
+      sides.add(side(context, op, side, key, false));
+      rows.add(carried(plan, side, inputs.get(side), 0, true));
+    }
+    return join(context, op, Json.object("asked", "replicated", "sides", sides, "streamed", streamed), inputs, rows);
+  }
+
+  private static LogicalRelationalOperator input(Context context, Operator op, int side) {
+    return (LogicalRelationalOperator) context.script.inputs(op).get(side);
+  }
+
+  private static Object side(Context context, Operator op, int side, Key key, boolean isPreserved) {
+    return Json.object("alias", String.valueOf(input(context, op, side).getAlias()), "key", key.describe(), "isPreserved", isPreserved);
+  }
+
+  /** One input's row on the rows of the join, where it may be padding of so many {@code nulls}. */
+  private static Column carried(PlanBuilder plan, int side, Relation input, int nulls, boolean isShuffled) throws IOException {
+    UnaryOperator<Column> carry = column -> {
+      Column carried = column.with(plan.carried(side, column.expr));
+      carried = nulls > 0 ? carried.orNull() : carried;
+      return isShuffled ? carried.shuffled(plan) : carried;
+    };
+    return input.hasSchema() ? Column.tuple(Column.map(input.columns, carry)) : carry.apply(nulls > 0 ? input.tuple() : input.row()).orNulls(nulls);
+  }
+
+  private static Relation join(Context context, LogicalRelationalOperator op, Map<String, @Nullable Object> members, List<Relation> inputs, List<Column> rows) throws Unsupported {
+    members.put("alias", String.valueOf(op.getAlias()));
+    members.put("layout", context.layout(op));
+    int node = context.plan.node("join", members, inputs.stream().map(input -> input.node).toArray(Integer[]::new));
+    return new Relation(node, Relation.columnsOf(context.plan, rows), inputs, inputs.size());
   }
 
   private static String asked(LOJoin op) {
@@ -98,39 +119,28 @@ final class Joins {
     }
   }
 
-  private static Key key(Context context, LOJoin op, int side, Relation input)
-      throws Unsupported, IOException {
-    Collection<LogicalExpressionPlan> parts = op.getJoinPlan(side);
-    Key key =
-        Script.isMerge(op)
-            ? new Key(context.plan, parts.size() > 1, false)
-            : StockShuffle.key(context, op, parts.size() > 1);
-    for (LogicalExpressionPlan part : parts) {
-      PhysicalPlan expression = context.scratch.of(op, part);
-      byte declared = Operands.result(expression).getResultType();
-      if (DataType.isComplex(declared)) {
-        throw new Unsupported("its key is a " + DataType.findTypeName(declared));
+  private static List<Key> keys(Context context, LOJoin op, List<Relation> inputs) throws Unsupported, IOException {
+    int parts = op.getJoinPlan(0).size();
+    List<Key> keys = new ArrayList<>();
+    for (int side = 0; side < inputs.size(); side++) {
+      keys.add(Script.isMerge(op) ? new Key(context.plan, parts > 1, false) : StockShuffle.key(context, op, parts > 1));
+    }
+    for (int part = 0; part < parts; part++) {
+      List<Column> columns = new ArrayList<>();
+      byte declared = DataType.BYTEARRAY;
+      for (int side = 0; side < inputs.size(); side++) {
+        PhysicalPlan expression = context.scratch.of(op, new ArrayList<>(op.getJoinPlan(side)).get(part));
+        declared = Operands.result(expression).getResultType();
+        if (DataType.isComplex(declared)) {
+          throw new Unsupported("its key is a " + DataType.findTypeName(declared));
+        }
+        columns.add(context.expressions(op, inputs.get(side)).translate(expression));
       }
-      key.addForJoin(context.expressions(op, input).translate(expression), declared);
+      boolean areAllBytearrays = Column.encodings(columns).stream().allMatch(ValueEncoding.BYTEARRAY::equals);
+      for (int side = 0; side < inputs.size(); side++) {
+        keys.get(side).addForJoin(columns.get(side), declared, areAllBytearrays);
+      }
     }
-    return key;
-  }
-
-  /** One input without a schema leaves the result without one. */
-  static List<Column> wholeRow(PlanBuilder plan, List<Column> columns) {
-    List<Expr> lists = new ArrayList<>();
-    boolean isAllBytes = true;
-    for (Column column : columns) {
-      isAllBytes &=
-          column.encoding() == ValueEncoding.BYTEARRAY
-              || column.encoding() == ValueEncoding.BYTEARRAYS;
-      lists.add(
-          column.encoding().isRow()
-              ? column.as(plan, ValueEncoding.OPAQUES).expr
-              : Expr.of(Type.BYTEARRAY, "list", column.as(plan, ValueEncoding.OPAQUE).expr));
-    }
-    Expr row = plan.define(Expr.of(Type.BYTEARRAY, "concatenate", lists));
-    return Collections.singletonList(
-        new Column(row, isAllBytes ? ValueEncoding.BYTEARRAYS : ValueEncoding.OPAQUES));
+    return keys;
   }
 }

@@ -1,7 +1,6 @@
 package pigiron.translate;
 
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.stream.Collectors;
 import org.apache.pig.data.DataType;
@@ -44,57 +43,78 @@ final class Key {
   /** Whether keys are in the order of their serialised bytes, as in most of stock's shuffles. */
   private final boolean isSerialised;
 
+  /** A last part that is null for most keys, and has no say in the reducer. */
+  private @Nullable Expr inputOfNulls;
+
   Key(PlanBuilder plan, boolean isTuple, boolean isSerialised) {
     this.plan = plan;
     this.isTuple = isTuple;
     this.isSerialised = isSerialised;
   }
 
-  /** Adds a part whose values are equal if they compare as equal. */
-  void add(Column given, byte declared, boolean isDescending) throws Unsupported {
-    checkSimple(given, declared);
+  /** Adds a part of a key that no shuffle sees. */
+  void add(Column column, boolean isDescending) {
+    add(column, DataType.UNKNOWN, isDescending);
+  }
+
+  /** Adds a part of the key of a GROUP, a DISTINCT or an ORDER. */
+  void addForShuffle(Column column, byte declared, boolean isDescending) throws Unsupported {
+    if (declared == DataType.BAG || declared == DataType.MAP) {
+      throw new Unsupported("its key is or holds a " + DataType.findTypeName(declared));
+    }
+    add(column, declared, isDescending);
+  }
+
+  private void add(Column given, byte declared, boolean isDescending) {
     // Pig's shuffle casts a lone key to its declared class, whatever a UDF or a loader gave.
-    boolean isCast =
-        !isTuple && declared != DataType.BYTEARRAY && ValueEncoding.of(declared).isNative();
-    Column column = (isCast ? given.as(plan, ValueEncoding.of(declared)) : given).defined(plan);
-    if (column.encoding() == ValueEncoding.CHARARRAY) {
+    boolean isCast = !isTuple && declared != DataType.BYTEARRAY && ValueEncoding.of(declared).isSimple();
+    Column column = isCast ? given.as(plan, ValueEncoding.of(declared)) : given;
+    // It wraps a lone key that is declared a bytearray, and that is another type, in a tuple.
+    boolean isWrapped = !isTuple && declared == DataType.BYTEARRAY && column.encoding != ValueEncoding.BYTEARRAY;
+    column = (isWrapped ? column.boxed() : column).defined(plan);
+    if (column.encoding == ValueEncoding.CHARARRAY) {
       // It also turns half a surrogate pair into a question mark, as printing does.
       column = column.with(plan.define(Expr.of(Type.CHARARRAY, "print", column.expr)));
     }
-    boolean isNative =
-        column.encoding().isNative() || column.encoding() == ValueEncoding.BYTEARRAYS;
-    add(column, isNative ? column.encoding() : ValueEncoding.SORTABLE, declared, isDescending);
+    add(column, column.expr.type == Type.DATUM ? sortable(column) : column.expr, declared, isDescending);
   }
 
-  /** Adds a part of a join's key, whose encoding must be the same on all sides. */
-  void addForJoin(Column column, byte declared) throws Unsupported {
-    checkSimple(column, declared);
+  /** Adds a part of a join's key, which must be encoded alike on all sides. */
+  void addForJoin(Column given, byte declared, boolean areAllBytearrays) {
     ValueEncoding own = ValueEncoding.of(declared);
-    ValueEncoding compared =
-        own == ValueEncoding.BYTEARRAY
-            ? ValueEncoding.OPAQUE
-            : own.isNative() ? own : ValueEncoding.SORTABLE_AS_PRINTED;
-    add(column.defined(plan), compared, declared, false);
-  }
-
-  private void add(Column column, ValueEncoding compared, byte declared, boolean isDescending) {
-    boolean isNative =
-        compared.isNative() || compared.isRow() || column.encoding() == ValueEncoding.BYTEARRAY;
-    boolean isBytes = declared == DataType.BYTEARRAY && !column.encoding().isRow();
-    ArgumentAdapter hash =
-        isBytes && !isTuple ? ArgumentAdapter.HASH_OF_A_BYTEARRAY : ArgumentAdapter.HASH;
-    parts.add(
-        new Part(
-            column,
-            plan.define(column.as(plan, compared).expr),
-            isDescending,
-            isNative ? null : hash));
-  }
-
-  private static void checkSimple(Column column, byte declared) throws Unsupported {
-    if (DataType.isComplex(declared) && !column.encoding().isRow()) {
-      throw new Unsupported("its key is or holds a " + DataType.findTypeName(declared));
+    if (declared == DataType.BYTEARRAY ? areAllBytearrays : own.isSimple()) {
+      Column column = given.as(plan, own).defined(plan);
+      add(column, column.expr, declared, false);
+      return;
     }
+    Column column = given.boxed().defined(plan);
+    Expr compared = sortable(column);
+    if (declared != DataType.BYTEARRAY) {
+      // As in Pig's replicated join, equal numbers or instants must also print the same.
+      Expr isPresent = Expr.of(Type.BOOLEAN, "not", Expr.of(Type.BOOLEAN, "isNull", column.expr));
+      compared = Expr.of(Type.BYTEARRAY, "concatenate", compared, column.shuffled(plan).expr).where(isPresent);
+    }
+    add(column, compared, declared, false);
+  }
+
+  private static Expr sortable(Column column) {
+    return Expr.of(Type.BYTEARRAY, "sortable", column.expr);
+  }
+
+  private void add(Column column, Expr compared, byte declared, boolean isDescending) {
+    ArgumentAdapter hash = declared == DataType.BYTEARRAY && !isTuple ? ArgumentAdapter.HASH_OF_A_BYTEARRAY : ArgumentAdapter.HASH;
+    parts.add(new Part(column, plan.define(compared), isDescending, column.expr.type == Type.DATUM ? hash : null));
+  }
+
+  /** Keys with a null in them are equal only within one input of a COGROUP, whose number is given. */
+  void keepNullsApart(Expr input) {
+    List<Expr> nulls = parts.stream().map(part -> Expr.of(Type.BOOLEAN, "isNull", part.compared)).collect(Collectors.toList());
+    inputOfNulls = plan.define(input.where(Expr.of(Type.BOOLEAN, "or", nulls)));
+  }
+
+  /** The column {@code group}, from a column for each part. */
+  Column asGroup(List<Column> columns) {
+    return isTuple ? Column.tuple(columns).defined(plan) : columns.get(0);
   }
 
   /** The parts as the script sees them. */
@@ -105,7 +125,7 @@ final class Key {
   /** The parts as they leave a shuffle, where a lone datetime keeps the name of its zone. */
   List<Column> afterShuffle() {
     boolean isKept = !isTuple && parts.get(0).hash != ArgumentAdapter.HASH_OF_A_BYTEARRAY;
-    return isKept ? columns() : Column.map(columns(), Column::shuffled);
+    return isKept ? columns() : Column.shuffled(plan, columns());
   }
 
   List<Expr> compared() {
@@ -128,6 +148,7 @@ final class Key {
           part.compared.equals(part.column.expr) ? compared : plan.carried(0, part.column.expr);
       output.parts.add(new Part(part.column.with(seen), compared, false, part.hash));
     }
+    output.inputOfNulls = inputOfNulls == null ? null : plan.carried(0, inputOfNulls);
     return output;
   }
 
@@ -136,26 +157,29 @@ final class Key {
     return adapter == null
         ? null
         : (Integer)
-            plan.id(Column.adapted(plan, Collections.singletonList(part.column), adapter, result));
+            plan.id(part.column.adapted(plan, adapter, result));
   }
 
   Object describe() {
     List<Object> described = new ArrayList<>();
     for (Part part : parts) {
-      boolean isInTuple = isTuple || part.hash == ArgumentAdapter.HASH_OF_A_BYTEARRAY;
+      boolean isInTuple = isTuple || part.hash == ArgumentAdapter.HASH_OF_A_BYTEARRAY || part.column.shape.type == DataType.TUPLE;
       ArgumentAdapter serialise =
           isInTuple ? ArgumentAdapter.SERIALISED_FIELD : ArgumentAdapter.SERIALISED_KEY;
       described.add(
           Json.object(
               "value", plan.id(part.compared),
               "isDescending", part.isDescending,
-              "isRow", part.column.encoding() == ValueEncoding.BYTEARRAYS,
+              "isRow", part.column.encoding == ValueEncoding.BYTEARRAYS,
               "hash", inJvm(part, part.hash, ValueEncoding.INT),
               "serialised",
                   inJvm(
                       part,
                       isSerialised && part.hash != null ? serialise : null,
                       ValueEncoding.BYTEARRAY)));
+    }
+    if (inputOfNulls != null) {
+      described.add(Json.object("value", plan.id(inputOfNulls), "hash", plan.id(Expr.constant(Type.INT, "null"))));
     }
     return Json.object(
         "parts",

@@ -7,16 +7,13 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.IntFunction;
-import org.apache.pig.ResourceSchema;
-import org.apache.pig.data.DataType;
+import org.apache.pig.ResourceSchema.ResourceFieldSchema;
 import org.apache.pig.newplan.logical.relational.LOLoad;
 import org.apache.pig.newplan.logical.relational.LogicalSchema;
 import pigiron.internals.Internals;
 import pigiron.plan.Expr;
 import pigiron.plan.PlanBuilder;
 import pigiron.storage.DelimitedStorage;
-import pigiron.values.ColumnCodec;
-import pigiron.values.PigExpressions;
 import pigiron.values.Type;
 import pigiron.values.ValueEncoding;
 
@@ -75,7 +72,7 @@ final class Loads {
           columns.add(
               stored == null
                   ? new Column(field, ValueEncoding.BYTEARRAY)
-                  : typed(field, stored.getField(i)).defined(plan));
+                  : Casts.ofText(plan, field, new ResourceFieldSchema(stored.getField(i))).defined(plan));
         }
       }
       if (columns.isEmpty() || columns.size() != op.getSchema().size()) {
@@ -87,20 +84,7 @@ final class Loads {
     int node =
         plan.scan(load, storage.dialect.describe(context.script.conf), width, stored == null);
     Relation relation = new Relation(node, columns, Collections.emptyList());
-    relation.fields = declared == null ? fields : null;
+    relation.fields = declared == null ? index -> new Column(fields.apply(index), Shape.BYTEARRAY) : null;
     return relation;
-  }
-
-  /** Under a stored schema it is the loader that converts. */
-  private static Column typed(Expr field, LogicalSchema.LogicalFieldSchema schema)
-      throws IOException {
-    ValueEncoding encoding = ValueEncoding.of(schema.type);
-    return encoding.isNative()
-        ? new Column(field.castTo(encoding.type), encoding)
-        : new Column(
-            field,
-            new ColumnCodec(
-                PigExpressions.cast(
-                    DataType.BYTEARRAY, new ResourceSchema.ResourceFieldSchema(schema))));
   }
 }

@@ -7,14 +7,13 @@ import org.apache.pig.backend.hadoop.executionengine.physicalLayer.expressionOpe
 import org.apache.pig.backend.hadoop.executionengine.physicalLayer.plans.PhysicalPlan;
 import org.apache.pig.backend.hadoop.executionengine.physicalLayer.relationalOperators.POLimit;
 import org.apache.pig.backend.hadoop.executionengine.physicalLayer.relationalOperators.POSort;
-import org.apache.pig.data.DataType;
 import org.jspecify.annotations.Nullable;
 import pigiron.plan.Expr;
 import pigiron.plan.PlanBuilder;
 
 /** What a nested ORDER and LIMIT, or a call of TOP, ask of a GROUP's bag. */
 final class NestedOrder {
-  final Key key;
+  Key key;
 
   /** The number of rows that are kept; null for all. */
   @Nullable Expr limit;
@@ -40,16 +39,24 @@ final class NestedOrder {
       limit(rows, ((POLimit) step).getLimit(), ((POLimit) step).getLimitPlan());
     } else if (step instanceof POSort && ((POSort) step).getMSortFunc() == null && isEmpty()) {
       POSort sort = (POSort) step;
-      Sorts.addParts(key, rows, sort.getSortPlans(), sort.getMAscCols());
+      key = key(rows, sort);
       if (sort.getLimit() >= 0) {
         limit(rows, sort.getLimit(), null);
       }
-    } else if (NestedBag.isTop(step) && isEmpty()) {
+    } else if (NestedBag.isTop(step) && isEmpty() && constant(step, 0) >= 0 && constant(step, 1) >= 0) {
       top(rows, (POUserFunc) step);
     } else {
       return false;
     }
     return true;
+  }
+
+  static Key key(Expressions rows, POSort sort) throws Unsupported, IOException {
+    Key key = new Key(rows.plan, true, false);
+    for (int i = 0; i < sort.getSortPlans().size(); i++) {
+      key.add(Sorts.part(rows, sort.getSortPlans().get(i)), !sort.getMAscCols().get(i));
+    }
+    return key;
   }
 
   private void limit(Expressions rows, long constant, @Nullable PhysicalPlan expression)
@@ -63,25 +70,15 @@ final class NestedOrder {
     String[] options = call.getFuncSpec().getCtorArgs();
     boolean isAscending =
         options != null && options.length > 0 && options[0].equalsIgnoreCase("ASC");
-    key.add(rows.input.column(constant(Operands.of(call).get(1))), DataType.UNKNOWN, !isAscending);
-    limit(rows, constant(Operands.of(call).get(0)), null);
+    key.add(rows.input.column(constant(call, 1)), !isAscending);
+    limit(rows, constant(call, 0), null);
     isReversed = constantLimit > 1;
   }
 
-  /** Whether a step is a TOP that may keep several rows. */
-  static boolean reverses(PhysicalOperator step) {
-    PhysicalOperator rows = NestedBag.isTop(step) ? Operands.of(step).get(0) : null;
-    return rows != null
-        && !(rows instanceof ConstantExpression
-            && Integer.valueOf(1).equals(((ConstantExpression) rows).getValue()));
-  }
-
-  private static int constant(PhysicalOperator argument) throws Unsupported {
-    Object value =
-        argument instanceof ConstantExpression ? ((ConstantExpression) argument).getValue() : null;
-    if (!(value instanceof Integer) || (Integer) value < 0) {
-      throw new Unsupported("the first arguments of TOP are not plain numbers");
-    }
-    return (Integer) value;
+  /** One of the first arguments of TOP, or -1 if that is not a plain number. */
+  static int constant(PhysicalOperator call, int index) {
+    PhysicalOperator argument = Operands.of(call).get(index);
+    Object value = argument instanceof ConstantExpression ? ((ConstantExpression) argument).getValue() : null;
+    return value instanceof Integer ? (Integer) value : -1;
   }
 }

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.stream.Collectors;
 import org.apache.pig.backend.hadoop.executionengine.physicalLayer.PhysicalOperator;
 import org.apache.pig.backend.hadoop.executionengine.physicalLayer.expressionOperators.BinaryExpressionOperator;
 import org.apache.pig.backend.hadoop.executionengine.physicalLayer.expressionOperators.ConstantExpression;
@@ -18,10 +19,12 @@ import org.apache.pig.backend.hadoop.executionengine.physicalLayer.expressionOpe
 import org.apache.pig.backend.hadoop.executionengine.physicalLayer.plans.PhysicalPlan;
 import org.apache.pig.backend.hadoop.executionengine.physicalLayer.relationalOperators.POFilter;
 import org.apache.pig.backend.hadoop.executionengine.physicalLayer.relationalOperators.POForEach;
+import org.apache.pig.backend.hadoop.executionengine.physicalLayer.relationalOperators.POSort;
 import org.apache.pig.data.DataType;
 import org.apache.pig.impl.builtin.IdentityColumn;
 import org.apache.pig.impl.plan.OperatorKey;
 import org.apache.pig.impl.plan.PlanException;
+import org.jspecify.annotations.Nullable;
 
 /** The operands of Pig's physical expressions, which each kind keeps in its own way. */
 public final class Operands {
@@ -60,6 +63,16 @@ public final class Operands {
     boolean isCopy =
         leaf instanceof POUserFunc && ((POUserFunc) leaf).getFunc() instanceof IdentityColumn;
     return isCopy ? of(leaf).get(0) : leaf;
+  }
+
+  /** What the copies of one nested statement have in common; null for any other operator. */
+  static @Nullable String statement(PhysicalOperator op) {
+    if (op instanceof ExpressionOperator || op.getAlias() == null || op.getOriginalLocations().isEmpty()) {
+      return null;
+    }
+    // Pig may move a LIMIT into the ORDER before it.
+    long limit = op instanceof POSort ? ((POSort) op).getLimit() : -1;
+    return op.getClass().getName() + op.getOriginalLocations() + limit + of(op).stream().map(Operands::statement).collect(Collectors.toList());
   }
 
   /** Whether this is {@code GENERATE *} of rows without a schema. */

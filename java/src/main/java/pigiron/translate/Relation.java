@@ -1,13 +1,14 @@
 package pigiron.translate;
 
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.IntFunction;
-import org.apache.pig.newplan.logical.relational.LOCogroup;
 import org.jspecify.annotations.Nullable;
 import pigiron.plan.Expr;
-import pigiron.plan.Json;
+import pigiron.plan.PlanBuilder;
 import pigiron.values.Type;
+import pigiron.values.ValueEncoding;
 
 /** The output of an operator that runs natively: a node for its rows, and its columns. */
 final class Relation {
@@ -19,19 +20,16 @@ final class Relation {
 
   final int node;
 
-  /**
-   * Without a schema there is one column, which holds the whole row. A GROUP's bag is not among
-   * them.
-   */
+  /** If the rows may have any width, there is one column, which holds the whole row. */
   final List<Column> columns;
 
   /** How many steps there are from here down to a LOAD, or to rows from Pig. */
   final int depth;
 
-  /** Where a row without a schema is still the record that was read, each field by its number. */
-  @Nullable IntFunction<Expr> fields;
+  /** Where such rows are still what they were made of, a cheaper way to each field. */
+  @Nullable IntFunction<Column> fields;
 
-  /** If this is a GROUP whose bag has not been used up, that GROUP. */
+  /** If these are the rows of a GROUP, perhaps filtered, that GROUP. */
   @Nullable Grouping grouping;
 
   Relation(int node, List<Column> columns, List<Relation> inputs) throws Unsupported {
@@ -51,16 +49,16 @@ final class Relation {
   /** The same columns, on the rows of a node above this one. */
   Relation then(int next) throws Unsupported {
     Relation relation = then(next, columns);
-    relation.fields = fields;
+    // Past a node that holds rows, what a FOREACH made the row of would be computed again.
+    relation.fields = columns.get(0).encoding == ValueEncoding.BYTEARRAYS ? fields : null;
     relation.grouping = grouping;
     return relation;
   }
 
   /** The same, after a node that stock Pig shuffles for. */
-  Relation shuffled(int next) throws Unsupported {
-    Relation relation = then(next, Column.map(columns, Column::shuffled));
-    relation.fields = fields;
-    relation.grouping = grouping;
+  Relation shuffled(PlanBuilder plan, int next) throws Unsupported {
+    Relation relation = then(next, Column.shuffled(plan, columns));
+    relation.fields = then(next).fields;
     return relation;
   }
 
@@ -69,56 +67,45 @@ final class Relation {
     return new Relation(next, nextColumns, Collections.singletonList(this));
   }
 
+  /** Whether every row has the same fields, each in a column of its own. */
   boolean hasSchema() {
-    return !columns.get(0).encoding().isRow();
+    return !columns.get(0).encoding.isRow();
   }
 
-  /** This relation, for an operator that takes its rows whole. */
-  Relation whole() throws Unsupported {
-    if (grouping != null) {
-      throw new Unsupported(Grouping.BAG_IS_NEEDED);
+  Column column(int index) {
+    if (hasSchema() && index < columns.size()) {
+      return columns.get(index);
     }
-    return this;
+    return fields != null ? fields.apply(index) : row().field(index);
   }
 
-  Column column(int index) throws Unsupported {
-    if (hasSchema()) {
-      return (index < columns.size() ? this : whole()).columns.get(index);
-    }
-    Column row = columns.get(0);
-    Expr field =
-        fields != null
-            ? fields.apply(index)
-            : Expr.of(Type.BYTEARRAY, Json.object("item", index), row.expr);
-    Column item = new Column(field, row.encoding().item());
-    return row.codec.isSettled() ? item : item.shuffled();
+  /** The whole row, as a tuple or as a list of bytearrays. */
+  Column row() {
+    return hasSchema() ? Column.tuple(columns) : columns.get(0);
   }
 
-  /** What a GROUP was made of. */
-  static final class Grouping {
-    static final String BAG_IS_NEEDED =
-        "the script needs its bags whole, not only aggregates or the first rows of each";
+  /** The whole row as a tuple. */
+  Column tuple() {
+    return Column.concatenation(Collections.singletonList(row()));
+  }
 
-    /** The bag's place among a GROUP's columns. */
-    static final int BAG = 1;
-
-    final LOCogroup op;
-    final Relation rows;
-    final Key key;
-
-    /** Whether a FILTER has dropped some of the groups. */
-    boolean isFiltered;
-
-    Grouping(LOCogroup op, Relation rows, Key key) {
-      this.op = op;
-      this.rows = rows;
-      this.key = key;
+  /** The columns of rows that have the fields of all these tuples or rows. */
+  static List<Column> columnsOf(PlanBuilder plan, List<Column> tuples) {
+    List<Column> fields = Column.concatenation(tuples).fields;
+    if (fields != null) {
+      return fields;
     }
-
-    Grouping filtered() {
-      Grouping filtered = new Grouping(op, rows, key);
-      filtered.isFiltered = true;
-      return filtered;
+    List<Expr> lists = new ArrayList<>();
+    for (Column tuple : tuples) {
+      if (tuple.encoding == ValueEncoding.BYTEARRAYS) {
+        lists.add(tuple.expr);
+      } else if (tuple.fields != null && Column.encodings(tuple.fields).stream().allMatch(ValueEncoding.BYTEARRAY::equals)) {
+        lists.add(Expr.of(Type.BYTEARRAY, "list", Column.exprs(tuple.fields)));
+      } else {
+        return Collections.singletonList(Column.concatenation(tuples).asRow().defined(plan));
+      }
     }
+    Expr row = lists.size() == 1 ? lists.get(0) : Expr.of(Type.BYTEARRAY, "concatenate", lists);
+    return Collections.singletonList(new Column(plan.define(row), ValueEncoding.BYTEARRAYS));
   }
 }

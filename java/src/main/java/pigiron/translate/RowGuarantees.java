@@ -31,43 +31,17 @@ final class RowGuarantees {
   }
 
   /** Pig's replicated join passes on the rows that it streams without encoding them. */
-  void checkJoinable(LogicalRelationalOperator op, boolean isStreamedByPig)
-      throws FrontendException, Unsupported {
-    checkWidths(op, false);
-    checkBags(op);
-    if (isStreamedByPig && !script.isStrict && holds(op.getSchema(), DataType.BAG)) {
-      throw new Unsupported(
-          "the bags of " + op.getAlias() + " would cost more to pack than the join saves");
-    }
-  }
-
-  /** For an operator that, in stock Pig, passes on a row of any width. */
-  void checkMovable(LogicalRelationalOperator op) throws FrontendException, Unsupported {
-    checkWidths(op, true);
-    checkBags(op);
-  }
-
-  private void checkWidths(LogicalRelationalOperator op, boolean distrustsUdfs)
-      throws FrontendException, Unsupported {
-    if (op.getSchema() != null && mayBeRagged(op, distrustsUdfs)) {
-      throw new Unsupported(
-          "FLATTEN may give " + op.getAlias() + " rows of other widths than its schema's");
-    }
-  }
-
-  /** Pig can spill a GROUP's bag, but a packed value must fit in memory. */
-  private void checkBags(LogicalRelationalOperator op) throws FrontendException, Unsupported {
-    if (holds(op.getSchema(), DataType.BAG)
-        && script.lineage(op).stream().anyMatch(LOCogroup.class::isInstance)) {
-      throw new Unsupported("the bags of " + op.getAlias() + " may be too large to pack");
+  void checkWorthPacking(LogicalRelationalOperator op) throws FrontendException, Unsupported {
+    if (!script.isStrict && holds(op.getSchema(), DataType.BAG)) {
+      throw new Unsupported("the bags of " + op.getAlias() + " would cost more to pack than the join saves");
     }
   }
 
   /** The encoding in which each column is packed. */
   List<ValueEncoding> encodings(LogicalRelationalOperator op) throws FrontendException {
     LogicalSchema schema = op.getSchema();
-    if (schema == null) {
-      return new ArrayList<>(Collections.singletonList(ValueEncoding.OPAQUES));
+    if (schema == null || mayBeRagged(op, true)) {
+      return new ArrayList<>(Collections.singletonList(ValueEncoding.ROW));
     }
     boolean hasTrueTypes = hasTrueTypes(op);
     boolean hasTrueBytes = !hasLooseBytes(op);
@@ -80,7 +54,7 @@ final class RowGuarantees {
     List<ValueEncoding> encodings = new ArrayList<>();
     for (LogicalSchema.LogicalFieldSchema field : schema.getFields()) {
       boolean isTrue = field.type == DataType.BYTEARRAY ? hasTrueBytes : hasTrueTypes;
-      encodings.add(isTrue ? ValueEncoding.of(field.type) : ValueEncoding.OPAQUE);
+      encodings.add(isTrue ? ValueEncoding.of(field.type) : ValueEncoding.DATUM);
     }
     return encodings;
   }
@@ -137,7 +111,7 @@ final class RowGuarantees {
       return Storages.isOurs(op) || ((LOLoad) op).getDeterminedSchema() == null;
     }
     for (UserFuncExpression call : Script.calls(op)) {
-      boolean isSimple = ValueEncoding.of(call.getType()).isNative();
+      boolean isSimple = ValueEncoding.of(call.getType()).isSimple();
       if (!isTrusted(call)
           && !(isSimple && Callbacks.returnsWhatItDeclares(call.getEvalFunc(), call.getType()))) {
         return false;

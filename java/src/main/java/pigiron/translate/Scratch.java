@@ -48,11 +48,11 @@ final class Scratch extends LogToPhyTranslationVisitor {
     return translated;
   }
 
-  /** The operator's input and the stores of its scalars get stand-ins. */
+  /** The operator's inputs and the stores of its scalars get stand-ins. */
   private void prepare(Operator op) {
     currentPlan = new PhysicalPlan();
     logToPhyMap = new HashMap<>();
-    logToPhyMap.put(script.input(op), new POSplit(Operands.newKey()));
+    script.inputs(op).forEach(input -> logToPhyMap.put(input, new POSplit(Operands.newKey())));
     script.scalars(op).forEach(store -> logToPhyMap.put(store, new POSplit(Operands.newKey())));
     logToPhyMap.values().forEach(currentPlan::add);
   }

@@ -22,6 +22,7 @@ import org.apache.pig.newplan.logical.expression.LogicalExpressionPlan;
 import org.apache.pig.newplan.logical.expression.ScalarExpression;
 import org.apache.pig.newplan.logical.expression.UserFuncExpression;
 import org.apache.pig.newplan.logical.relational.LOCogroup;
+import org.apache.pig.newplan.logical.relational.LOCross;
 import org.apache.pig.newplan.logical.relational.LODistinct;
 import org.apache.pig.newplan.logical.relational.LOFilter;
 import org.apache.pig.newplan.logical.relational.LOForEach;
@@ -135,6 +136,7 @@ public final class Script {
   static boolean mayShuffle(Operator op) {
     return op instanceof LOJoin
         || op instanceof LOCogroup
+        || op instanceof LOCross
         || op instanceof LODistinct
         || op instanceof LOSort
         || op instanceof LORank;

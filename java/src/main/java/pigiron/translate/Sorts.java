@@ -1,9 +1,10 @@
 package pigiron.translate;
 
 import java.io.IOException;
-import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import org.apache.pig.backend.hadoop.executionengine.physicalLayer.PhysicalOperator;
 import org.apache.pig.backend.hadoop.executionengine.physicalLayer.expressionOperators.POProject;
 import org.apache.pig.backend.hadoop.executionengine.physicalLayer.plans.PhysicalPlan;
@@ -28,17 +29,19 @@ final class Sorts {
     if (op.getUserFunc() != null) {
       throw new Unsupported("it has a comparator of its own");
     }
-    PlanBuilder plan = context.plan;
     Relation rows = StockShuffle.rows(context, op, op.getSortColPlans(), input);
-    Object members =
-        Json.object(
-            "order",
-                key(context, op, input, op.getSortColPlans(), op.getAscendingCols()).describe(),
-            "limit",
-                op.getLimit() < 0 ? null : (Object) plan.id(Expr.integer(Type.LONG, op.getLimit())),
-            "columns", Column.boundary(plan, rows.columns),
-            "layout", context.layout(op));
-    return rows.shuffled(plan.node("sort", members, input.node));
+    Map<String, @Nullable Object> members = Json.object("order", key(context, op, input, op.getSortColPlans(), op.getAscendingCols()).describe());
+    if (op.getLimit() >= 0) {
+      members.put("limit", context.plan.id(Expr.integer(Type.LONG, op.getLimit())));
+    }
+    return sort(context, op, rows, members);
+  }
+
+  /** The rows after a sort node, whose own {@code members} say how it sorts. */
+  static Relation sort(Context context, LogicalRelationalOperator op, Relation rows, Map<String, @Nullable Object> members) throws Unsupported {
+    members.putIfAbsent("columns", Column.boundary(context.plan, rows.columns));
+    members.put("layout", context.layout(op));
+    return rows.shuffled(context.plan, context.plan.node("sort", members, rows.node));
   }
 
   static Relation limit(Context context, LOLimit op, Relation input)
@@ -49,7 +52,7 @@ final class Sorts {
     Expr rows = rowCount(context.expressions(op, input), op.getLimit(), expression);
     Object members =
         Json.object("rows", plan.id(rows), "columns", Column.boundary(plan, input.columns));
-    return input.shuffled(plan.node("limit", members, input.node));
+    return input.shuffled(plan, plan.node("limit", members, input.node));
   }
 
   /** A LIMIT's number: a constant, or if that is negative an expression of scalars. */
@@ -74,20 +77,7 @@ final class Sorts {
     Key key = key(context, op, input, parts, op.getAscendingCol());
     Relation rows = StockShuffle.rows(context, op, parts, input);
     Object columns = Column.boundary(plan, rows.columns);
-    int node = input.node;
-    if (!op.isRowNumber()) {
-      Object members =
-          Json.object(
-              "order",
-              key.describe(),
-              "columns",
-              columns,
-              "layout",
-              context.layout(op),
-              "keepsTiesTogether",
-              true);
-      node = plan.node("sort", members, node);
-    }
+    int node = op.isRowNumber() ? input.node : sort(context, op, rows, Json.object("order", key.describe(), "keepsTiesTogether", true)).node;
     Expr rank = plan.given(Type.LONG);
     Object members =
         Json.object(
@@ -101,11 +91,9 @@ final class Sorts {
             columns,
             "layout",
             context.layout(op));
-    List<Column> ranked = Column.map(rows.columns, Column::shuffled);
-    ranked.add(0, new Column(rank, ValueEncoding.LONG));
-    return input.then(
-        plan.node("rank", members, node),
-        input.hasSchema() ? ranked : Joins.wholeRow(plan, ranked));
+    Column number = Column.tuple(Collections.singletonList(new Column(rank, ValueEncoding.LONG)));
+    List<Column> ranked = Arrays.asList(number, rows.shuffled(plan, node).row());
+    return input.then(plan.node("rank", members, node), Relation.columnsOf(plan, ranked));
   }
 
   private static Key key(
@@ -115,29 +103,18 @@ final class Sorts {
       List<LogicalExpressionPlan> parts,
       List<Boolean> ascends)
       throws Unsupported, IOException {
-    List<PhysicalPlan> expressions = new ArrayList<>();
-    for (LogicalExpressionPlan part : parts) {
-      expressions.add(context.scratch.of(op, part));
-    }
     Key key = new Key(context.plan, parts.size() > 1, false);
-    addParts(key, context.expressions(op, input), expressions, ascends);
+    for (int i = 0; i < parts.size(); i++) {
+      PhysicalPlan expression = context.scratch.of(op, parts.get(i));
+      byte declared = Operands.result(expression).getResultType();
+      key.addForShuffle(part(context.expressions(op, input), expression), declared, !ascends.get(i));
+    }
     return key;
   }
 
-  static void addParts(
-      Key key, Expressions expressions, List<PhysicalPlan> parts, List<Boolean> ascends)
-      throws Unsupported, IOException {
-    for (int i = 0; i < parts.size(); i++) {
-      PhysicalOperator result = Operands.result(parts.get(i));
-      boolean isWholeRow =
-          Expressions.isColumn(result)
-              && ((POProject) result).isStar()
-              && !expressions.input.hasSchema();
-      byte declared = result.getResultType();
-      key.add(
-          isWholeRow ? expressions.input.columns.get(0) : expressions.translate(parts.get(i)),
-          declared,
-          !ascends.get(i));
-    }
+  /** One part of a sort's key, which may be a whole row without a schema. */
+  static Column part(Expressions expressions, PhysicalPlan part) throws Unsupported, IOException {
+    PhysicalOperator result = Operands.result(part);
+    return Expressions.isColumn(result) && ((POProject) result).isStar() ? expressions.input.row() : expressions.translate(part);
   }
 }

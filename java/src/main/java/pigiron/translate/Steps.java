@@ -4,13 +4,11 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.stream.Collectors;
 import org.apache.pig.backend.hadoop.executionengine.physicalLayer.PhysicalOperator;
 import org.apache.pig.backend.hadoop.executionengine.physicalLayer.expressionOperators.ConstantExpression;
 import org.apache.pig.backend.hadoop.executionengine.physicalLayer.plans.PhysicalPlan;
 import org.apache.pig.backend.hadoop.executionengine.physicalLayer.relationalOperators.POFilter;
 import org.apache.pig.backend.hadoop.executionengine.physicalLayer.relationalOperators.POForEach;
-import org.apache.pig.data.DataType;
 import pigiron.plan.Expr;
 import pigiron.plan.Json;
 import pigiron.plan.PlanBuilder;
@@ -39,6 +37,7 @@ final class Steps {
           relation.then(
               plan.node("filter", Json.object("condition", plan.id(term)), relation.node));
     }
+    relation.fields = expressions.input.fields;
     relation.grouping = relation.grouping == null ? null : relation.grouping.filtered();
     return relation;
   }
@@ -47,75 +46,28 @@ final class Steps {
     return expressions.translate(filter.getPlan()).as(expressions.plan, ValueEncoding.BOOLEAN).expr;
   }
 
-  /** A computed value without a native form is worth encoding only if {@code mayEncode}. */
-  static Relation foreach(Expressions expressions, POForEach foreach, boolean mayEncode)
-      throws Unsupported, IOException {
+  /** What only the JVM can compute, and has no simple type, is worth encoding only if {@code mayEncode}. */
+  static Relation foreach(Expressions expressions, POForEach foreach, boolean mayEncode) throws Unsupported, IOException {
     if (Operands.copiesWholeRow(foreach)) {
       return expressions.input;
     }
-    PlanBuilder plan = expressions.plan;
-    List<Column> columns = new ArrayList<>();
-    List<Integer> flattenedBags = new ArrayList<>();
     for (int item = 0; item < foreach.getInputPlans().size(); item++) {
-      PhysicalOperator result = Operands.result(foreach.getInputPlans().get(item));
-      Column bag = foreach.getToBeFlattened().get(item) ? expressions.column(result) : null;
-      if (bag != null && !bag.codec.bagColumns.isEmpty() && expressions.input.grouping != null) {
-        flattenedBags.add(columns.size());
-        columns.add(bag);
-      } else {
-        columns.addAll(generate(expressions, foreach, item));
+      PhysicalPlan expression = foreach.getInputPlans().get(item);
+      boolean isEncoded = mayEncode || foreach.getToBeFlattened().get(item) || Casts.readsText(Operands.result(expression));
+      if (!isEncoded && !expressions.isAtHand(expression)) {
+        throw new Unsupported("a function gives a value of no simple type, and no JOIN, GROUP or ORDER follows that would gain from converting it");
       }
     }
-    if (!mayEncode
-        && columns.stream()
-            .anyMatch(column -> column.expr.is("call") && !column.encoding().isNative())) {
-      throw new Unsupported("it computes a value that has no native form");
-    }
-    Relation relation = project(plan, expressions.input, columns);
-    for (int place : flattenedBags) {
-      relation = flatten(plan, relation, place + relation.columns.size() - columns.size());
-    }
-    return relation;
+    return Flattening.apply(expressions.plan, project(expressions.plan, expressions.input, items(expressions, foreach)), foreach);
   }
 
-  /** Replaces a column that holds a collected bag by the columns of its rows. */
-  private static Relation flatten(PlanBuilder plan, Relation input, int place) throws Unsupported {
-    List<Column> columns = new ArrayList<>(input.columns);
-    Column bag = columns.remove(place);
-    List<Column> fields =
-        bag.codec.bagColumns.stream()
-            .map(codec -> new Column(plan.given(codec.encoding.type), codec))
-            .collect(Collectors.toList());
-    if (fields.get(0).encoding().isRow()) {
-      throw new Unsupported("it flattens rows without a schema beside other columns");
+  /** A column for each item of a GENERATE, before any is flattened. */
+  static List<Column> items(Expressions expressions, POForEach foreach) throws Unsupported, IOException {
+    List<Column> items = new ArrayList<>();
+    for (PhysicalPlan item : foreach.getInputPlans()) {
+      items.add(expressions.translate(item));
     }
-    Object members =
-        Json.object(
-            "bag",
-            plan.id(bag.expr),
-            "fields",
-            plan.ids(Column.exprs(fields)),
-            "columns",
-            Column.boundary(plan, columns));
-    columns.addAll(place, fields);
-    return input.then(plan.node("unnest", members, input.node), columns);
-  }
-
-  /** The columns that one item of a GENERATE gives. */
-  static List<Column> generate(Expressions expressions, POForEach foreach, int item)
-      throws Unsupported, IOException {
-    PhysicalPlan expression = foreach.getInputPlans().get(item);
-    byte declared = Operands.result(expression).getResultType();
-    Column column = expressions.translate(expression);
-    boolean isFlattened = foreach.getToBeFlattened().get(item);
-    if (isFlattened && column.fields != null) {
-      return column.fields;
-    } else if (isFlattened
-        && !column.encoding().isNative()
-        && (DataType.isComplex(declared) || declared == DataType.BYTEARRAY)) {
-      throw new Unsupported("it flattens");
-    }
-    return Collections.singletonList(column);
+    return items;
   }
 
   /**

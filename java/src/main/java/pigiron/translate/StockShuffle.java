@@ -6,17 +6,21 @@ import java.util.Collections;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import org.apache.pig.Accumulator;
 import org.apache.pig.PigConfiguration;
 import org.apache.pig.backend.hadoop.executionengine.physicalLayer.PhysicalOperator;
 import org.apache.pig.backend.hadoop.executionengine.physicalLayer.expressionOperators.POProject;
 import org.apache.pig.backend.hadoop.executionengine.physicalLayer.plans.PhysicalPlan;
 import org.apache.pig.backend.hadoop.executionengine.physicalLayer.relationalOperators.POForEach;
+import org.apache.pig.backend.hadoop.executionengine.physicalLayer.relationalOperators.POUnion;
+import org.apache.pig.backend.hadoop.executionengine.util.AccumulatorOptimizerUtil;
 import org.apache.pig.backend.hadoop.executionengine.util.CombinerOptimizerUtil;
 import org.apache.pig.backend.hadoop.executionengine.util.SecondaryKeyOptimizerUtil;
+import org.apache.pig.impl.logicalLayer.FrontendException;
 import org.apache.pig.newplan.Operator;
 import org.apache.pig.newplan.logical.expression.LogicalExpressionPlan;
+import org.apache.pig.newplan.logical.expression.UserFuncExpression;
 import org.apache.pig.newplan.logical.relational.LOCogroup;
-import org.apache.pig.newplan.logical.relational.LOCross;
 import org.apache.pig.newplan.logical.relational.LOFilter;
 import org.apache.pig.newplan.logical.relational.LOForEach;
 import org.apache.pig.newplan.logical.relational.LOJoin;
@@ -26,7 +30,6 @@ import org.apache.pig.newplan.logical.relational.LogicalRelationalOperator;
 import pigiron.plan.Expr;
 import pigiron.plan.Json;
 import pigiron.settings.Settings;
-import pigiron.values.Type;
 
 /** What stock Pig's shuffle does to keys and rows, where a script can see it. */
 final class StockShuffle {
@@ -38,11 +41,11 @@ final class StockShuffle {
     Script script = context.script;
     // Tez compares values only where it merges several inputs.
     boolean isByValue =
-        Settings.isTez(script.conf) && (op instanceof LOJoin || followsUnionOfVertices(script, op));
+        Settings.isTez(script.conf) && (script.inputs(op).size() > 1 || followsUnionOfVertices(script, op));
     return new Key(
         context.plan,
         isTuple,
-        !isByValue && !(op instanceof LOCogroup && usesSecondarySort(context, (LOCogroup) op)));
+        !isByValue && !(op instanceof LOCogroup && reducer(context, (LOCogroup) op).usesSecondarySort));
   }
 
   private static boolean followsUnionOfVertices(Script script, Operator op) {
@@ -50,7 +53,7 @@ final class StockShuffle {
         next ->
             next instanceof LOLoad
                 || next instanceof LOLimit
-                || next instanceof LOCross
+                
                 || (Script.mayShuffle(next) && !staysInTask(next));
     Function<Operator, List<Operator>> streamed =
         next -> staysInTask(next) ? script.inputs(next).subList(0, 1) : script.inputs(next);
@@ -92,42 +95,57 @@ final class StockShuffle {
       return input;
     }
     Column row = input.columns.get(0);
-    Expr padded = Expr.of(Type.BYTEARRAY, Json.object("pad", width), row.expr);
+    Expr padded = Expr.of(row.expr.type, Json.object("pad", width), row.expr);
     Relation relation =
         input.then(input.node, Collections.singletonList(row.with(context.plan.define(padded))));
     relation.fields = input.fields;
     return relation;
   }
 
-  /**
-   * Whether stock Pig would sort the bags in its shuffle, which then compares keys by value. Pig's
-   * own rules decide, on a translation that is made only for them.
-   */
-  private static boolean usesSecondarySort(Context context, LOCogroup op) throws IOException {
+  /** How stock Pig would run a GROUP and the FOREACH after it. */
+  static final class Reducer {
+    /** Whether the shuffle would sort the bags, and so compare keys by value. */
+    boolean usesSecondarySort;
+
+    /** Whether Accumulators would get their bags in pieces. */
+    boolean accumulates;
+  }
+
+  /** Pig's own rules decide, on a translation that is made only for them. */
+  static Reducer reducer(Context context, LOCogroup op) throws IOException {
     Script script = context.script;
+    Reducer reducer = new Reducer();
     Predicate<Operator> isFilter = LOFilter.class::isInstance;
-    Operator user =
-        Script.reachable(op, script::outputs, isFilter).stream()
-            .filter(isFilter.negate())
-            .findFirst()
-            .orElse(op);
-    if (!(user instanceof LOForEach)
-        || script.conf.getBoolean(PigConfiguration.PIG_EXEC_NO_SECONDARY_KEY, false)) {
-      return false;
+    Operator user = Script.reachable(op, script::outputs, isFilter).stream().filter(isFilter.negate()).findFirst().orElse(op);
+    if (!(user instanceof LOForEach)) {
+      return reducer;
     }
     POForEach foreach = (POForEach) context.scratch.of(user);
-    boolean mayCombine =
-        op.equals(script.input(user))
-            && !script.conf.getBoolean(PigConfiguration.PIG_EXEC_NO_COMBINER, false);
+    boolean isNext = op.equals(script.input(user));
+    boolean mayCombine = isNext && script.inputs(op).size() == 1 && !script.conf.getBoolean(PigConfiguration.PIG_EXEC_NO_COMBINER, false);
     if (mayCombine && CombinerOptimizerUtil.findAlgebraicOps(foreach.getInputPlans()) != null) {
-      return false;
+      return reducer;
     }
     PhysicalOperator packer = context.scratch.of(op);
-    PhysicalPlan reducer = Operands.planOf(packer);
-    reducer.addAsLeaf(foreach);
-    PhysicalOperator rearrange = Operands.of(Operands.of(packer).get(0)).get(0);
-    SecondaryKeyOptimizerUtil.SecondaryKeyOptimizerInfo outcome =
-        new SecondaryKeyOptimizerUtil().applySecondaryKeySort(Operands.planOf(rearrange), reducer);
-    return outcome != null && outcome.isUseSecondaryKey();
+    PhysicalPlan reduce = Operands.planOf(packer);
+    reduce.addAsLeaf(foreach);
+    PhysicalPlan map = new PhysicalPlan();
+    Operands.of(Operands.of(packer).get(0)).forEach(map::add);
+    if (map.size() > 1) {
+      map.addAsLeaf(new POUnion(Operands.newKey()));
+    }
+    if (!script.conf.getBoolean(PigConfiguration.PIG_EXEC_NO_SECONDARY_KEY, false) && (map.size() == 1 || !Settings.isTez(script.conf))) {
+      SecondaryKeyOptimizerUtil.SecondaryKeyOptimizerInfo outcome = new SecondaryKeyOptimizerUtil().applySecondaryKeySort(map, reduce);
+      reducer.usesSecondarySort = outcome != null && outcome.isUseSecondaryKey();
+    }
+    if (isNext && script.conf.getBoolean(PigConfiguration.PIG_OPT_ACCUMULATOR, true) && callsAccumulator(user)) {
+      AccumulatorOptimizerUtil.addAccumulator(reduce, reduce.getRoots());
+      reducer.accumulates = foreach.isAccumulative();
+    }
+    return reducer;
+  }
+
+  private static boolean callsAccumulator(Operator foreach) throws FrontendException {
+    return Script.calls(foreach).stream().map(UserFuncExpression::getEvalFunc).anyMatch(function -> function instanceof Accumulator && !Callbacks.isBuiltIn(function));
   }
 }

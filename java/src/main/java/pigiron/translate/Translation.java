@@ -35,11 +35,13 @@ public final class Translation {
   /** How the rows of one of Pig's operators are packed for the native plan. */
   public static final class Packing {
     public final List<ValueEncoding> encodings;
-    public final boolean checksWidth;
 
-    Packing(List<ValueEncoding> encodings, boolean checksWidth) {
+    /** Whether a GROUP takes them, which may need only some of their fields. */
+    public final boolean isGrouped;
+
+    Packing(List<ValueEncoding> encodings, boolean isGrouped) {
       this.encodings = encodings;
-      this.checksWidth = checksWidth;
+      this.isGrouped = isGrouped;
     }
   }
 

@@ -25,7 +25,6 @@ import org.apache.pig.newplan.logical.relational.LOSplitOutput;
 import org.apache.pig.newplan.logical.relational.LOStore;
 import org.apache.pig.newplan.logical.relational.LOUnion;
 import org.apache.pig.newplan.logical.relational.LogicalRelationalOperator;
-import pigiron.plan.Expr;
 import pigiron.plan.Json;
 import pigiron.plan.PlanBuilder;
 import pigiron.runtime.exchange.OutputDecoder;
@@ -44,36 +43,21 @@ public final class Translator {
   private final Translation translation;
   private final IdentityHashMap<Operator, Relation> relations = new IdentityHashMap<>();
 
-  /** The GROUPs whose bags turned out to be needed whole, and why. */
-  private final IdentityHashMap<Operator, String> refusedGroups;
-
-  private Translator(Script script, Inputs inputs, IdentityHashMap<Operator, String> refusedGroups)
-      throws FrontendException {
+  private Translator(Script script, Inputs inputs) throws FrontendException {
     this.script = script;
     this.inputs = inputs;
-    this.refusedGroups = refusedGroups;
     context = new Context(script);
     translation = new Translation(context);
   }
 
-  /**
-   * Whether a GROUP runs natively depends on what follows it, so this starts again if one cannot.
-   */
-  public static Translation translate(Script script, Inputs inputs)
-      throws IOException, Unsupported {
+  public static Translation translate(Script script, Inputs inputs) throws IOException, Unsupported {
     script.checkRewritable();
-    IdentityHashMap<Operator, String> refusedGroups = new IdentityHashMap<>();
-    while (true) {
-      int refused = refusedGroups.size();
-      Translator translator = new Translator(script, inputs, refusedGroups);
-      for (int number = 0; number < script.operators.size(); number++) {
-        translator.context.plan.setOrigin(number);
-        translator.add(script.operators.get(number));
-      }
-      if (refusedGroups.size() == refused) {
-        return translator.translation;
-      }
+    Translator translator = new Translator(script, inputs);
+    for (int number = 0; number < script.operators.size(); number++) {
+      translator.context.plan.setOrigin(number);
+      translator.add(script.operators.get(number));
     }
+    return translator.translation;
   }
 
   private void add(LogicalRelationalOperator op) throws IOException, Unsupported {
@@ -101,13 +85,7 @@ public final class Translator {
     translation.reasons.put(op, reason);
     for (Operator input : script.inputs(op)) {
       Relation relation = relations.get(input);
-      if (relation != null && relation.grouping != null) {
-        refusedGroups.putIfAbsent(
-            relation.grouping.op,
-            op instanceof LOForEach || op instanceof LOFilter
-                ? reason
-                : Relation.Grouping.BAG_IS_NEEDED);
-      } else if (relation != null) {
+      if (relation != null) {
         boolean isLimited =
             op instanceof LOLimit
                 || (!Script.mayShuffle(op)
@@ -117,7 +95,7 @@ public final class Translator {
             new Translation.Output(
                 op,
                 input,
-                new OutputDecoder(OutputDecoder.Kind.ROWS, Column.codecs(relation.columns))));
+                new OutputDecoder(OutputDecoder.Kind.ROWS, Column.encodings(relation.columns))));
       }
     }
   }
@@ -129,11 +107,7 @@ public final class Translator {
     DelimitedStorage storage = Storages.instantiate(op.getOutputSpec().getFuncSpec());
     Relation relation = relations.get(script.input(op));
     if (relation != null) {
-      List<Expr> values =
-          relation.whole().columns.stream()
-              .map(column -> column.storable(context.plan))
-              .collect(Collectors.toList());
-      context.plan.toText(relation.node, values, !relation.hasSchema(), storage.dialect);
+      context.plan.toText(relation.node, Column.exprs(relation.columns), !relation.hasSchema(), storage.dialect);
       translation.outputs.add(
           new Translation.Output(
               op,
@@ -157,17 +131,23 @@ public final class Translator {
       return input.then(
           context.plan.node("split", Column.boundary(context.plan, input.columns), input.node));
     } else if (op instanceof LOUnion) {
-      return union(op);
+      List<Relation> branches = new ArrayList<>();
+      for (Operator input : script.inputs(op)) {
+        branches.add(relation(input));
+      }
+      return Unions.translate(context.plan, (LOUnion) op, branches);
     } else if (op instanceof LOJoin) {
       return join((LOJoin) op);
+    } else if (op instanceof LOCross) {
+      return Joins.cross(context, (LOCross) op, anyInputs(op), inputs);
     } else if (op instanceof LOCogroup) {
-      return group((LOCogroup) op);
+      return Groups.group(context, (LOCogroup) op, anyInputs(op));
     } else if (op instanceof LODistinct) {
-      return Groups.distinct(context, (LODistinct) op, wholeRows(script.input(op)));
+      return Groups.distinct(context, (LODistinct) op, anyInputs(op).get(0));
     } else if (op instanceof LOSort) {
-      return Sorts.order(context, (LOSort) op, wholeRows(script.input(op)));
+      return Sorts.order(context, (LOSort) op, anyInputs(op).get(0));
     } else if (op instanceof LORank) {
-      return Sorts.rank(context, (LORank) op, wholeRows(script.input(op)));
+      return Sorts.rank(context, (LORank) op, anyInputs(op).get(0));
     } else if (op instanceof LOLimit) {
       // Packing Pig's rows would have Pig compute more of them than LIMIT needs.
       return Sorts.limit(context, (LOLimit) op, nativeInput(op));
@@ -184,75 +164,25 @@ public final class Translator {
   }
 
   private Relation foreach(Operator op, Relation input) throws Unsupported, IOException {
+    Grouping grouping = input.grouping;
     Expressions expressions = context.expressions(op, input);
-    POForEach foreach = (POForEach) context.scratch.of(op);
-    Relation.Grouping grouping = input.grouping;
-    if (grouping != null && NestedBag.passesRowsOn(foreach)) {
-      checkWidths(script.input(grouping.op));
-    }
-    if (grouping != null
-        && grouping.op.equals(script.input(op))
-        && GroupRows.flattenedItem(foreach) >= 0) {
-      return GroupRows.translate(context, grouping, expressions, foreach);
-    }
-    boolean feedsShuffle =
-        script.flowsInto(
-            op,
-            next ->
-                Script.mayShuffle(next)
-                    && !refusedGroups.containsKey(next)
-                    && (next instanceof LOJoin || script.inputs(next).size() == 1));
-    return Steps.foreach(expressions, foreach, grouping != null || feedsShuffle);
-  }
-
-  private Relation union(Operator op) throws Unsupported {
-    List<Relation> branches = new ArrayList<>();
-    for (Operator input : script.inputs(op)) {
-      branches.add(relation(input).whole());
-      if (!Column.codecs(relation(input).columns).equals(Column.codecs(branches.get(0).columns))) {
-        throw new Unsupported("its inputs differ in their columns or types");
+    if (grouping != null && grouping.op.equals(script.input(op))) {
+      try {
+        return GroupRows.translate(context, grouping, context.expressions(op, input), (POForEach) context.scratch.of(op));
+      } catch (Unsupported needsBags) {
+        expressions.accumulates = StockShuffle.reducer(context, grouping.op).accumulates;
       }
     }
-    PlanBuilder plan = context.plan;
-    List<Column> columns = new ArrayList<>();
-    for (Column first : branches.get(0).columns) {
-      int index = columns.size();
-      List<Integer> values =
-          branches.stream()
-              .map(branch -> plan.id(branch.columns.get(index).expr))
-              .collect(Collectors.toList());
-      columns.add(first.with(plan.define(Expr.of(first.expr.type, Json.object("merged", values)))));
-    }
-    return new Relation(
-        plan.node(
-            "union",
-            Json.object(),
-            branches.stream().map(branch -> branch.node).toArray(Integer[]::new)),
-        columns,
-        branches);
+    boolean mayEncode = grouping != null || script.flowsInto(op, Script::mayShuffle);
+    return Steps.foreach(expressions, (POForEach) context.scratch.of(op), mayEncode);
   }
 
   private Relation join(LOJoin op) throws Unsupported, IOException {
     Joins.checkAllowed(script, op);
-    List<Relation> sides = new ArrayList<>();
-    for (Operator input : script.inputs(op)) {
-      if (!relations.containsKey(input)) {
-        new RowGuarantees(script)
-            .checkJoinable(
-                (LogicalRelationalOperator) input,
-                op.getJoinType() == LOJoin.JOINTYPE.REPLICATED && sides.isEmpty());
-      }
-      sides.add(anyRows(input, true));
+    if (op.getJoinType() == LOJoin.JOINTYPE.REPLICATED && !relations.containsKey(script.input(op))) {
+      new RowGuarantees(script).checkWorthPacking((LogicalRelationalOperator) script.input(op));
     }
-    return Joins.translate(context, op, sides);
-  }
-
-  private Relation group(LOCogroup op) throws Unsupported, IOException {
-    String refusal = script.inputs(op).size() > 1 ? "it has several inputs" : refusedGroups.get(op);
-    if (refusal != null) {
-      throw new Unsupported(refusal);
-    }
-    return Groups.group(context, op, anyRows(script.input(op), false));
+    return Joins.translate(context, op, anyInputs(op));
   }
 
   private Relation nativeInput(Operator op) throws Unsupported {
@@ -267,23 +197,16 @@ public final class Translator {
     return relation;
   }
 
-  /** An input for an operator that passes its rows on with all their fields. */
-  private Relation wholeRows(Operator op) throws Unsupported, IOException {
-    checkWidths(op);
-    return anyRows(op, true);
+  /** The native rows of each input or, where Pig runs it, its tuples packed. */
+  private List<Relation> anyInputs(Operator op) throws Unsupported, IOException {
+    List<Relation> all = new ArrayList<>();
+    for (Operator input : script.inputs(op)) {
+      all.add(relations.containsKey(input) ? relation(input) : packed(input, op instanceof LOCogroup));
+    }
+    return all;
   }
 
-  private void checkWidths(Operator op) throws Unsupported, FrontendException {
-    if (!relations.containsKey(op)) {
-      new RowGuarantees(script).checkMovable((LogicalRelationalOperator) op);
-    }
-  }
-
-  /** An operator's native rows or, if Pig runs it, its tuples packed. */
-  private Relation anyRows(Operator op, boolean checksWidth) throws Unsupported, IOException {
-    if (relations.containsKey(op)) {
-      return relation(op).whole();
-    }
+  private Relation packed(Operator op, boolean isGrouped) throws Unsupported, IOException {
     PlanBuilder plan = context.plan;
     List<ValueEncoding> encodings =
         new RowGuarantees(script).encodings((LogicalRelationalOperator) op);
@@ -291,14 +214,12 @@ public final class Translator {
         encodings.stream()
             .map(encoding -> new Column(plan.given(encoding.type), encoding))
             .collect(Collectors.toList());
-    translation.packings.put(op, new Translation.Packing(encodings, checksWidth));
+    translation.packings.put(op, new Translation.Packing(encodings, isGrouped));
     boolean mayFollowShuffle =
         script.lineage(op).stream()
             .anyMatch(
                 source ->
-                    Script.mayShuffle(source)
-                        || source instanceof LOLimit
-                        || source instanceof LOCross);
+                    Script.mayShuffle(source) || source instanceof LOLimit);
     int consumer = plan.setOrigin(script.operators.indexOf(op));
     int node =
         plan.node(

@@ -87,7 +87,7 @@ final class Definition {
   ValueEncoding common(int part, ValueEncoding given) throws IOException {
     FieldSchema column = schema.getField(key.get(part));
     ValueEncoding own = ValueEncoding.of(column.type);
-    if (!own.isNative() || !given.isNative()) {
+    if (!own.isSimple() || !given.isSimple()) {
       throw new IOException(
           "a key must be a boolean, int, long, float, double, chararray or bytearray. Use JOIN for "
               + column);

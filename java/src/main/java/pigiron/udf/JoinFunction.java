@@ -22,9 +22,11 @@ import pigiron.hook.Hook;
 import pigiron.runtime.MayReturnEmptyBags;
 import pigiron.runtime.OpenStages;
 import pigiron.runtime.input.Load;
+import pigiron.values.BatchFunction;
+import pigiron.values.ValueEncoding;
 
 /** Both join functions, as Pig sees them: a call gives the bag of a file's rows with its key. */
-public abstract class JoinFunction extends EvalFunc<DataBag> implements MayReturnEmptyBags {
+public abstract class JoinFunction extends EvalFunc<DataBag> implements MayReturnEmptyBags, BatchFunction {
   private final boolean isMerge;
   private final String[] arguments;
   private final Definition defined;
@@ -101,6 +103,16 @@ public abstract class JoinFunction extends EvalFunc<DataBag> implements MayRetur
       }
     }
     throw failure;
+  }
+
+  @Override
+  public final byte @Nullable [] compute(List<ValueEncoding> encodings, byte[] keys) throws IOException {
+    try {
+      return (lookup != null ? lookup : open()).find(encodings, keys);
+    } catch (IOException e) {
+      failure = e;
+      throw named(e);
+    }
   }
 
   private Lookup open() throws IOException {

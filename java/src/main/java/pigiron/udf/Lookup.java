@@ -2,19 +2,20 @@ package pigiron.udf;
 
 import java.io.Closeable;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.pig.data.DataBag;
-import org.apache.pig.data.NonSpillableDataBag;
 import org.apache.pig.data.Tuple;
+import org.jspecify.annotations.Nullable;
 import pigiron.bridge.Stage;
 import pigiron.runtime.OpenStages;
 import pigiron.runtime.TaskCounters;
 import pigiron.runtime.task.StageHost;
-import pigiron.values.ColumnCodec;
+import pigiron.values.BatchFunction;
 import pigiron.values.RowReader;
 import pigiron.values.RowWriter;
+import pigiron.values.ValueEncoding;
 
 /** A join function's stage in one task. */
 final class Lookup implements Closeable {
@@ -37,12 +38,12 @@ final class Lookup implements Closeable {
       plan.given.get(part).write(key.get(part), arguments);
     }
     arguments.endRow();
-    RowReader found = new RowReader(stage.find(arguments.drain()));
-    List<Tuple> rows = new ArrayList<>(found.rows);
-    for (int row = 0; row < found.rows; row++) {
-      rows.add(ColumnCodec.readTuple(plan.codecs, found));
-    }
-    return new NonSpillableDataBag(rows);
+    return (DataBag) Objects.requireNonNull(ValueEncoding.DATUM.read(new RowReader(stage.find(arguments.drain()))));
+  }
+
+  /** See {@link BatchFunction}. */
+  byte @Nullable [] find(List<ValueEncoding> encodings, byte[] keys) throws IOException {
+    return encodings.equals(plan.given) ? stage.find(keys) : null;
   }
 
   void verify() throws IOException {

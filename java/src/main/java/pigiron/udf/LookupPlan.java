@@ -3,26 +3,23 @@ package pigiron.udf;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
-import java.util.stream.Collectors;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.pig.ResourceSchema.ResourceFieldSchema;
-import org.apache.pig.data.DataType;
 import org.apache.pig.impl.logicalLayer.schema.Schema.FieldSchema;
 import pigiron.plan.Expr;
 import pigiron.plan.Json;
 import pigiron.plan.PlanBuilder;
 import pigiron.runtime.input.Load;
 import pigiron.runtime.task.StageSpec;
-import pigiron.values.ColumnCodec;
-import pigiron.values.PigExpressions;
+import pigiron.translate.Casts;
 import pigiron.values.Type;
 import pigiron.values.ValueEncoding;
 
 /** The plan of a join function: a join of the keys that it is given with its file. */
 final class LookupPlan {
   final List<ValueEncoding> given;
-  final ColumnCodec[] codecs;
   final StageSpec spec;
 
   LookupPlan(
@@ -30,16 +27,9 @@ final class LookupPlan {
       throws IOException {
     this.given = given;
     PlanBuilder plan = new PlanBuilder();
-    codecs = new ColumnCodec[defined.schema.size()];
     List<Expr> fields = new ArrayList<>();
     for (FieldSchema field : defined.schema.getFields()) {
-      ValueEncoding encoding = ValueEncoding.of(field.type);
-      codecs[fields.size()] =
-          encoding.isNative()
-              ? new ColumnCodec(encoding)
-              : new ColumnCodec(
-                  PigExpressions.cast(DataType.BYTEARRAY, new ResourceFieldSchema(field)));
-      fields.add(plan.define(plan.field(fields.size()).castTo(encoding.type)));
+      fields.add(plan.define(Casts.fromText(plan, plan.field(fields.size()), new ResourceFieldSchema(field))));
     }
     List<Expr> arguments = new ArrayList<>();
     List<Object> sought = new ArrayList<>();
@@ -79,11 +69,10 @@ final class LookupPlan {
                 Arrays.asList(calls, file)),
             plan.fromPig(arguments),
             plan.scan(0, load.dialect.describe(conf), fields.size(), true));
-    plan.toPig(
-        join,
-        fields.stream().map(field -> plan.carried(1, field)).collect(Collectors.toList()),
-        false);
+    Expr row = Expr.of(Type.DATUM, Json.object("tuple", Collections.nCopies(fields.size(), false)), fields);
+    plan.toPig(join, Collections.singletonList(plan.carried(1, row)), false);
     spec = new StageSpec(plan.write());
+    plan.callbacks.forEach(callback -> spec.callbacks.put(spec.callbacks.size(), callback));
     spec.loads.put(0, load);
   }
 }

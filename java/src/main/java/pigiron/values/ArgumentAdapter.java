@@ -1,10 +1,11 @@
 package pigiron.values;
 
+import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
+import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
 import org.apache.pig.backend.hadoop.HDataType;
-import org.apache.pig.data.DataBag;
 import org.apache.pig.data.DataByteArray;
 import org.apache.pig.data.DataType;
 import org.apache.pig.data.InterSedesFactory;
@@ -17,14 +18,12 @@ import org.jspecify.annotations.Nullable;
 /** Turns the values that the engine passes into the arguments of a {@link Callback}. */
 public enum ArgumentAdapter {
   NONE,
-  /** All the values as one tuple. */
-  TUPLE,
-  /** A bag of one row, for the Initial stage of an algebraic function. */
-  BAG_OF_THE_ROW,
-  /** A bag of the one value, which is a tuple, or no tuple if there is no value. */
+  /** The values as they are, for an Accumulator that gets its bags in pieces. */
+  PIECES,
+  /** A bag of the one value, which is a tuple, or an empty bag if it is null. */
   BAG_OF_THE_VALUE,
-  /** A bag of the tuples that the one value lists. */
-  BAG_OF_THE_ITEMS,
+  /** The value after Pig has serialised it and read it back. */
+  SHUFFLED,
   /** The value's hash in Java, which is its hash as a part of a shuffle's key. */
   HASH,
   /** The hash of a shuffle's key that is declared a bytearray, which Pig wraps in a tuple. */
@@ -39,19 +38,16 @@ public enum ArgumentAdapter {
   DOUBLE_OR_NULL;
 
   Tuple apply(Tuple values) throws IOException {
-    return this == NONE ? values : TupleFactory.getInstance().newTuple(argument(values));
+    return this == NONE || this == PIECES ? values : TupleFactory.getInstance().newTuple(argument(values));
   }
 
   private @Nullable Object argument(Tuple values) throws IOException {
     switch (this) {
-      case TUPLE:
-        return values;
-      case BAG_OF_THE_ROW:
-        return new SingleTupleBag(values);
       case BAG_OF_THE_VALUE:
-        return bagOf(values);
-      case BAG_OF_THE_ITEMS:
-        return bagOf((Tuple) values.get(0));
+        return values.isNull(0) ? new NonSpillableDataBag() : new SingleTupleBag((Tuple) values.get(0));
+      case SHUFFLED:
+        byte[] bytes = serialised(values.get(0)).get();
+        return InterSedesFactory.getInterSedesInstance().readDatum(new DataInputStream(new ByteArrayInputStream(bytes)));
       case HASH:
         return values.isNull(0) ? null : (Object) values.get(0).hashCode();
       case HASH_OF_A_BYTEARRAY:
@@ -73,12 +69,6 @@ public enum ArgumentAdapter {
       InterSedesFactory.getInterSedesInstance().writeDatum(new DataOutputStream(bytes), value);
     }
     return new DataByteArray(bytes.toByteArray());
-  }
-
-  private static DataBag bagOf(Tuple tuples) {
-    DataBag bag = new NonSpillableDataBag(tuples.size());
-    tuples.getAll().forEach(tuple -> bag.add((Tuple) tuple));
-    return bag;
   }
 
   private @Nullable Double parse(String text) throws IOException {

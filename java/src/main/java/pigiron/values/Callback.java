@@ -5,7 +5,8 @@ import java.io.Serializable;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
-import org.apache.pig.ResourceSchema;
+import org.apache.pig.ResourceSchema.ResourceFieldSchema;
+import org.apache.pig.backend.hadoop.executionengine.physicalLayer.expressionOperators.POUserFunc;
 import org.apache.pig.backend.hadoop.executionengine.physicalLayer.plans.PhysicalPlan;
 import org.apache.pig.data.Tuple;
 import org.jspecify.annotations.Nullable;
@@ -26,29 +27,30 @@ public final class Callback implements Serializable {
   public final boolean isPure;
 
   public final ValueEncoding result;
-  private final ColumnCodec[] arguments;
+  private final ValueEncoding[] arguments;
   private final ArgumentAdapter adapter;
 
   public Callback(
       @Nullable PhysicalPlan plan,
       boolean isPure,
-      List<ColumnCodec> arguments,
+      List<ValueEncoding> arguments,
       ArgumentAdapter adapter,
       ValueEncoding result) {
     this.plan = plan;
     this.isPure = isPure;
-    this.arguments = arguments.toArray(new ColumnCodec[0]);
+    this.arguments = arguments.toArray(new ValueEncoding[0]);
     this.adapter = adapter;
     this.result = result;
   }
 
-  /** The cast between two native types, as Pig does it for text that PigStorage loaded. */
-  public static Callback cast(ValueEncoding from, ValueEncoding to) throws IOException {
-    PhysicalPlan plan =
-        PigExpressions.cast(
-            from.pigType, new ResourceSchema.ResourceFieldSchema().setType(to.pigType));
-    return new Callback(
-        plan, true, Collections.singletonList(new ColumnCodec(from)), ArgumentAdapter.NONE, to);
+  /** Pig's cast, as it does it for text that PigStorage loaded. */
+  public static Callback cast(ValueEncoding from, ResourceFieldSchema to) throws IOException {
+    return new Callback(PigExpressions.cast(from.pigType, to), true, Collections.singletonList(from), ArgumentAdapter.NONE, ValueEncoding.of(to.getType()));
+  }
+
+  /** Gives a datum in another encoding, and fails if its class does not fit that. */
+  public static Callback check(ValueEncoding result) {
+    return new Callback(null, true, Collections.singletonList(ValueEncoding.DATUM), ArgumentAdapter.NONE, result);
   }
 
   /** The same callback on a copy of its plan. */
@@ -61,11 +63,17 @@ public final class Callback implements Serializable {
    * Computes the result for the first of some rows, and for as many more as keep the answer small.
    */
   public byte[] compute(byte[] rows) throws IOException {
+    Object root = plan == null ? null : plan.getRoots().get(0);
+    Object function = root instanceof POUserFunc && plan != null && plan.size() == 1 ? ((POUserFunc) root).getFunc() : null;
+    byte[] all = function instanceof BatchFunction ? ((BatchFunction) function).compute(Arrays.asList(arguments), rows) : null;
+    if (all != null) {
+      return all;
+    }
     RowReader in = new RowReader(rows);
     RowWriter out = new RowWriter();
     for (int row = 0; row < in.rows && out.size() < ENOUGH_BYTES; row++) {
-      Tuple tuple = adapter.apply(ColumnCodec.readTuple(arguments, in));
-      result.write(plan == null ? tuple.get(0) : PigExpressions.evaluate(plan, tuple), out);
+      Tuple tuple = adapter.apply(ValueEncoding.readRow(arguments, in));
+      result.write(plan == null ? tuple.get(0) : adapter == ArgumentAdapter.PIECES ? Accumulation.run(plan, tuple) : PigExpressions.evaluate(plan, tuple), out);
       out.endRow();
     }
     return out.drain();

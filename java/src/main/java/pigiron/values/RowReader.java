@@ -1,7 +1,9 @@
 package pigiron.values;
 
+import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import org.jspecify.annotations.Nullable;
 
 /** Reads the engine's row format; see {@code rust/engine/src/wire}. */
 public final class RowReader {
@@ -30,6 +32,12 @@ public final class RowReader {
   /** The length of the next text, or -1 for a null. */
   public int length() {
     return numbers.getInt(skip(4));
+  }
+
+  /** Reads the datum that the next text is. */
+  @Nullable Object datum(int length) throws IOException {
+    numbers.position(skip(length));
+    return Datums.read(numbers);
   }
 
   /** Passes over some bytes, and returns where they start. */

@@ -58,6 +58,13 @@ public final class RowWriter extends OutputStream {
     return rows >= FULL_ROWS || buffer.position() >= FULL_BYTES;
   }
 
+  /** Takes back all that was written from {@code start} on. */
+  byte[] cut(int start) {
+    byte[] bytes = Arrays.copyOfRange(buffer.array(), start, buffer.position());
+    buffer.position(start);
+    return bytes;
+  }
+
   /** Returns the rows, and starts again. */
   public byte[] drain() {
     byte[] bytes = Arrays.copyOf(buffer.array(), buffer.position());
@@ -76,7 +83,7 @@ public final class RowWriter extends OutputStream {
     room(length).put(bytes, start, length);
   }
 
-  private ByteBuffer room(int more) {
+  ByteBuffer room(int more) {
     if (buffer.remaining() < more) {
       int capacity = Math.max(Math.addExact(buffer.position(), more), buffer.capacity() * 2);
       buffer =

@@ -1,6 +1,6 @@
 package pigiron.values;
 
-/** The types that have a native form, under the engine's names. */
+/** The types of the engine's columns. */
 public enum Type {
   BOOLEAN,
   INT,
@@ -8,5 +8,6 @@ public enum Type {
   FLOAT,
   DOUBLE,
   CHARARRAY,
-  BYTEARRAY
+  BYTEARRAY,
+  DATUM
 }

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import org.apache.pig.data.DataByteArray;
 import org.apache.pig.data.DataType;
 import org.apache.pig.data.Tuple;
@@ -20,21 +21,15 @@ public enum ValueEncoding {
   DOUBLE(Type.DOUBLE, DataType.DOUBLE),
   CHARARRAY(Type.CHARARRAY, DataType.CHARARRAY),
   BYTEARRAY(Type.BYTEARRAY, DataType.BYTEARRAY),
-  /** A value of any class. */
-  OPAQUE(Type.BYTEARRAY, DataType.UNKNOWN),
+  /** A value of any class; see {@link Datums}. */
+  DATUM(Type.DATUM, DataType.UNKNOWN),
   /** A value of any class as STORE writes it, which does not read back. */
   PRINTED(Type.BYTEARRAY, DataType.UNKNOWN),
-  /**
-   * A value of any class as a key that sorts, and is equal, as the value is. It does not read back.
-   */
-  SORTABLE(Type.BYTEARRAY, DataType.UNKNOWN),
-  /** The same, but equal only to a value that also prints the same, as in Pig's replicated join. */
-  SORTABLE_AS_PRINTED(Type.BYTEARRAY, DataType.UNKNOWN),
-  /** A whole row without a schema, whose fields are bytearrays. */
+  /** A whole row of any width, as the datum of a tuple. */
+  ROW(Type.DATUM, DataType.UNKNOWN),
+  /** A whole row without a schema, as a list of bytearrays. */
   BYTEARRAYS(Type.BYTEARRAY, DataType.UNKNOWN),
-  /** A whole row whose fields are opaque. */
-  OPAQUES(Type.BYTEARRAY, DataType.UNKNOWN),
-  /** A whole row whose fields are printed. */
+  /** A whole row as a list of printed fields. */
   PRINTEDS(Type.BYTEARRAY, DataType.UNKNOWN);
 
   public final Type type;
@@ -52,20 +47,20 @@ public enum ValueEncoding {
     return Arrays.stream(values())
         .filter(encoding -> encoding.pigType == pigType)
         .findFirst()
-        .orElse(OPAQUE);
+        .orElse(DATUM);
   }
 
-  public boolean isNative() {
+  public boolean isSimple() {
     return pigType != DataType.UNKNOWN;
   }
 
   public boolean isRow() {
-    return compareTo(BYTEARRAYS) >= 0;
+    return compareTo(ROW) >= 0;
   }
 
-  /** The encoding of a row's fields. */
-  public ValueEncoding item() {
-    return this == BYTEARRAYS ? BYTEARRAY : this == OPAQUES ? OPAQUE : PRINTED;
+  /** The encoding of a list's items. */
+  private ValueEncoding item() {
+    return this == BYTEARRAYS ? BYTEARRAY : PRINTED;
   }
 
   private boolean isNumber() {
@@ -81,14 +76,26 @@ public enum ValueEncoding {
       return null;
     } else if (this == CHARARRAY) {
       return Chararrays.decode(in.bytes, in.skip(length), length);
-    } else if (this == OPAQUE) {
-      return Opaque.decode(in.bytes, in.skip(length), length);
+    } else if (type == Type.DATUM) {
+      return in.datum(length);
     } else if (!isRow()) {
       return new DataByteArray(in.bytes, in.skip(length), in.skip(0));
     }
     List<@Nullable Object> fields = new ArrayList<>();
     for (int end = in.skip(0) + length; in.skip(0) < end; ) {
       fields.add(item().read(in));
+    }
+    return TupleFactory.getInstance().newTupleNoCopy(fields);
+  }
+
+  /** Reads one row, with a field for each column unless its one column holds it whole. */
+  public static Tuple readRow(ValueEncoding[] columns, RowReader in) throws IOException {
+    if (columns.length == 1 && columns[0].isRow()) {
+      return (Tuple) Objects.requireNonNull(columns[0].read(in));
+    }
+    List<@Nullable Object> fields = new ArrayList<>(columns.length);
+    for (ValueEncoding column : columns) {
+      fields.add(column.read(in));
     }
     return TupleFactory.getInstance().newTupleNoCopy(fields);
   }
@@ -152,13 +159,8 @@ public enum ValueEncoding {
       out.write(Chararrays.encode((String) value));
     } else if (this == BYTEARRAY) {
       out.write(((DataByteArray) value).get());
-    } else if (this == OPAQUE) {
-      Opaque.encode(value, out);
-    } else if (this == SORTABLE) {
-      Opaque.encodeSortable(value, out);
-    } else if (this == SORTABLE_AS_PRINTED) {
-      Opaque.encodeSortable(value, out);
-      StorageUtil.putField(out, value);
+    } else if (type == Type.DATUM) {
+      Datums.write(value, out);
     } else if (this == PRINTED) {
       StorageUtil.putField(out, value);
     } else {

@@ -36,6 +36,7 @@ import pigiron.translate.Operands;
 import pigiron.translate.Script;
 import pigiron.translate.Storages;
 import pigiron.translate.Translation;
+import pigiron.values.BagRuns;
 import pigiron.values.Callback;
 
 /**
@@ -70,6 +71,7 @@ public final class Wiring extends LogToPhyTranslationVisitor {
       }
     }
     files.listInSummary();
+    BagRuns.prepare(script.pig);
     return currentPlan;
   }
 
@@ -242,6 +244,6 @@ public final class Wiring extends LogToPhyTranslationVisitor {
     Translation.Packing packing = Objects.requireNonNull(translation.packings.get(op));
     int[] packed = columns.stream().mapToInt(Integer::intValue).toArray();
     return edges.add(
-        new RowPacker(Operands.newKey(), packing.encodings, packed, packing.checksWidth), op, rows);
+        new RowPacker(Operands.newKey(), packing.encodings, packed, !packing.isGrouped || packed.length == packing.encodings.size()), op, rows);
   }
 }

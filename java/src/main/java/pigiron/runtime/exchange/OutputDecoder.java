@@ -11,8 +11,8 @@ import org.apache.pig.data.Tuple;
 import org.apache.pig.data.TupleFactory;
 import org.jspecify.annotations.Nullable;
 import pigiron.bridge.Stage;
-import pigiron.values.ColumnCodec;
 import pigiron.values.RowReader;
+import pigiron.values.ValueEncoding;
 
 /** Turns a stage's output into tuples. */
 public final class OutputDecoder implements Serializable {
@@ -36,12 +36,12 @@ public final class OutputDecoder implements Serializable {
   }
 
   private final Kind kind;
-  private final ColumnCodec[] columns;
+  private final ValueEncoding[] columns;
 
   /** Only rows have columns. */
-  public OutputDecoder(Kind kind, List<ColumnCodec> columns) {
+  public OutputDecoder(Kind kind, List<ValueEncoding> columns) {
     this.kind = kind;
-    this.columns = columns.toArray(new ColumnCodec[0]);
+    this.columns = columns.toArray(new ValueEncoding[0]);
   }
 
   /** The tuples for one piece of output. */
@@ -52,7 +52,7 @@ public final class OutputDecoder implements Serializable {
     }
     RowReader in = new RowReader(output.bytes);
     int[] left = {output.rows};
-    return () -> left[0]-- <= 0 ? null : ColumnCodec.readRow(columns, in);
+    return () -> left[0]-- <= 0 ? null : ValueEncoding.readRow(columns, in);
   }
 
   private Tuple wrap(Stage.Output output) {

@@ -45,9 +45,9 @@ public final class RowPacker extends BufferingOperator {
     if (checksWidth && !isWhole && row.size() > encodings.length) {
       throw new IOException(
           String.format(
-              "a row of %s has %d fields and its schema %d, so a join would lose some: %s. Mend the"
+              "a row of %s has %d fields and its schema %d, so some would be lost: %s. Mend the"
                   + " schema of the UDF or loader that made it, or name the wanted columns in a"
-                  + " FOREACH before the join",
+                  + " FOREACH first",
               getAlias(), row.size(), encodings.length, row));
     }
     for (int column : columns) {

@@ -14,6 +14,7 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.mapreduce.MRJobConfig;
 import org.apache.pig.PigConstants;
+import org.apache.pig.ResourceSchema.ResourceFieldSchema;
 import org.apache.pig.tools.pigstats.PigStatusReporter;
 import org.jspecify.annotations.Nullable;
 import pigiron.bridge.Host;
@@ -25,6 +26,7 @@ import pigiron.runtime.TaskCounters;
 import pigiron.runtime.input.Load;
 import pigiron.runtime.input.SplitToken;
 import pigiron.settings.Settings;
+import pigiron.values.BagRuns;
 import pigiron.values.Callback;
 import pigiron.values.ValueEncoding;
 
@@ -144,10 +146,9 @@ public final class StageHost implements Host {
   public byte[] cast(String from, String to, byte[] rows) throws IOException {
     Callback cast = casts.get(from + to);
     if (cast == null) {
-      cast =
-          Callback.cast(
-              ValueEncoding.valueOf(from.toUpperCase(Locale.ROOT)),
-              ValueEncoding.valueOf(to.toUpperCase(Locale.ROOT)));
+      ValueEncoding source = ValueEncoding.valueOf(from.toUpperCase(Locale.ROOT));
+      byte target = ValueEncoding.valueOf(to.toUpperCase(Locale.ROOT)).pigType;
+      cast = source == ValueEncoding.DATUM ? Callback.check(ValueEncoding.PRINTED) : Callback.cast(source, new ResourceFieldSchema().setType(target));
       casts.put(from + to, cast);
     }
     return cast.compute(rows);
@@ -161,6 +162,11 @@ public final class StageHost implements Host {
   @Override
   public boolean keep(int input, byte[] block) {
     return tables.keep(input, block);
+  }
+
+  @Override
+  public byte[] loadRun(byte[] run) throws IOException {
+    return BagRuns.load(run, conf);
   }
 
   @Override

@@ -11,7 +11,9 @@ fn find(text: &[u8]) -> Option<usize> {
 
 /// The rows that hold one.
 pub fn rows(texts: &Texts) -> Vec<u32> {
-    if texts.is_ascii() {
+    // A buffer may be much larger than the column, and then only its verdict on ASCII is cheap.
+    let data = texts.data();
+    if texts.is_ascii() || (data.len() <= 256 * texts.len() && find(data).is_none()) {
         return Vec::new();
     }
     rows_where(texts.len(), |row| texts.get(row).and_then(find).is_some())
@@ -24,17 +26,22 @@ pub fn replace(texts: &Texts) -> Texts {
     }
     let mut replaced = TextsBuilder::default();
     for text in texts.iter() {
-        let Some(mut rest) = text else {
-            replaced.push(None);
-            continue;
-        };
-        replaced.push_with(|bytes| {
-            while let Some(at) = find(rest) {
-                bytes.extend(rest[..at].iter().chain(b"?"));
-                rest = &rest[at + 3..];
-            }
-            bytes.extend(rest);
-        });
+        match text {
+            Some(text) => replaced.push_with(|out| write_replaced(text, out)),
+            None => replaced.push(None),
+        }
     }
     replaced.finish()
+}
+
+/// The same for one value.
+#[inline]
+pub fn write_replaced(mut text: &[u8], out: &mut Vec<u8>) {
+    while !text.is_ascii()
+        && let Some(at) = find(text)
+    {
+        out.extend(text[..at].iter().chain(b"?"));
+        text = &text[at + 3..];
+    }
+    out.extend_from_slice(text);
 }
