@@ -41,6 +41,10 @@ pub fn entries(stages: &[Stage], notes: &[Note]) -> Result<Vec<(String, String)>
                 add("isExclusive", &reducers.is_exclusive);
             }
         }
+        if let Some(size) = stage.task_size {
+            add("inputBytes", &size.input_bytes);
+            add("sortBuffer", &size.sort_buffer);
+        }
         match stage.sink {
             Sink::Output(number) => add("output", &number),
             Sink::Forward => add("sends", &"forward"),

@@ -16,6 +16,7 @@ use crate::operators::sample_keys::KeySample;
 use crate::pipeline::{self, Driver, Pipeline};
 use crate::stream::Boxed;
 use crate::task::{Settings, Task};
+use crate::wire::{Header, block};
 use crate::{Error, Extent, Host, Input, Result};
 
 const WINDOW_BYTES: u64 = 24 << 10;
@@ -98,6 +99,7 @@ struct Sightings {
 struct Tally {
     rows: usize,
     bytes: usize,
+    sent_bytes: usize,
     counted_rows: usize,
     keys: HashMap<u64, Sightings>,
 }
@@ -141,8 +143,9 @@ impl Sampling {
             pipeline::drain(&mut self.rows, |mut batch| {
                 let encoded = evaluator.encoded_key(key, &mut batch)?;
                 keys.add(&task, &batch, &encoded);
-                tally.bytes +=
-                    evaluator.chunk(values, &mut batch)?.bytes() + batch.rows * Table::BYTES_PER_ROW;
+                let rows = evaluator.chunk(values, &mut batch)?;
+                tally.bytes += rows.bytes() + rows.rows * Table::BYTES_PER_ROW;
+                tally.sent_bytes += block::encode(Header::main(rows.rows), &rows.columns).len();
                 tally.count(evaluator, key, &mut batch, &hashes(&Column::Texts(encoded)), window + 1)?;
                 Ok(tally.bytes < MOST_OUTPUT_BYTES)
             })?;
@@ -161,6 +164,8 @@ impl Sampling {
         Ok(Sample {
             rows: (tally.rows as f64 * scale) as u64,
             bytes: (tally.bytes as f64 * scale) as u64,
+            sent_bytes: (tally.sent_bytes as f64 * scale) as u64,
+            needs_jvm: 20 * task.counters.get(Count::JvmValues) > task.counters.get(Count::StreamedRows),
             is_rough: sample.is_rough || (compressed_bytes > 0 && !is_whole),
             selectivity: tally.rows as f64 / task.counters.get(Count::StreamedRows).max(1) as f64,
             distinct_keys: tally.distinct_keys(),

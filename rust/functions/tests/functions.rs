@@ -32,7 +32,7 @@ fn call_as(of: Type, name: &str, values: &[&str], constants: Vec<Argument>) -> O
     columns.extend(constants.iter().flat_map(|argument| &argument.constant).map(|c| c.take(&vec![0; rows])));
     let mut arguments = vec![Argument { of, constant: None }];
     arguments.extend(constants);
-    let class = if name == "matches" { name.to_owned() } else { format!("org.apache.pig.builtin.{name}") };
+    let class = if name == "matches" { format!(":{name}") } else { format!("org.apache.pig.builtin.{name}") };
     let result = kernel(&class, &arguments)?(&columns);
     let show = |row: usize| match &result.column {
         _ if result.undecided.contains(&(row as u32)) => JVM.to_owned(),

@@ -22,6 +22,8 @@ pub struct Context {
     pub has_parallel: bool,
     /// `pig.skewedjoin.reduce.memusage`.
     pub skew_share: f64,
+    /// The size of a map task's sort buffer, and the most that it may be raised to.
+    pub sort_buffer: [u64; 2],
     /// The LOADs, by their numbers.
     pub loads: Vec<LoadInfo>,
 }
@@ -42,6 +44,8 @@ pub struct LoadInfo {
     pub is_stored_earlier: bool,
     /// Whether the files are on the cluster's own file system, where reading is cheap.
     pub is_near: bool,
+    /// How much of them stock Pig gives one task; none if the user's own settings rule.
+    pub split_bytes: Option<u64>,
 }
 
 /// One file of a LOAD.

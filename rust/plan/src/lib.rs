@@ -13,6 +13,7 @@ mod prune;
 mod rules;
 mod sample;
 mod stages;
+mod tasks;
 
 pub use context::{Context, FileInfo, LoadInfo, Size};
 pub use expr::{Comparison, Expr, Function, Op, Step, ValueId};
@@ -20,11 +21,14 @@ pub use graph::{Plan, from_json};
 pub use node::*;
 pub use sample::{CommonKey, Sample, Sampler};
 pub use stages::{SideUse, Sink, Source, Stage};
+pub use tasks::TaskSize;
 
 /// Optimises a script's plan and cuts it into stages. Each stage comes after those that feed it.
 pub fn optimise(mut plan: Plan, context: &Context, sampler: &dyn Sampler) -> (Vec<Stage>, Vec<Note>) {
     let notes = rules::apply(&mut plan, context, sampler);
-    (stages::cut(&plan, context), notes)
+    let mut stages = stages::cut(&plan, context);
+    tasks::size(&mut stages, context);
+    (stages, notes)
 }
 
 /// What the planner decided about one of the script's operators, for the log.

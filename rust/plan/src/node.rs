@@ -389,6 +389,9 @@ pub struct Exchange {
     pub keeps_order: bool,
     /// Whether Pig may put the blocks in a temporary file, which must not see its record marker.
     pub is_stuffed: bool,
+    /// The bytes that will cross, if a sample has shown that the sending stage is cheap.
+    #[serde(skip)]
+    pub cheap_bytes: Option<u64>,
 }
 
 /// Which task each row goes to. A reducer takes its rows in partitions, one after another.

@@ -23,7 +23,11 @@ pub struct Sample {
     pub rows: u64,
     /// The size of a table of its values.
     pub bytes: u64,
-    /// Whether those two may be far too low, because a compressed file was read only in part.
+    /// Their size as blocks.
+    pub sent_bytes: u64,
+    /// Whether the JVM had to compute more than a few of them.
+    pub needs_jvm: bool,
+    /// Whether those sizes may be far too low, because a compressed file was read only in part.
     pub is_rough: bool,
     /// Its rows for each record that is read.
     pub selectivity: f64,

@@ -8,6 +8,7 @@ use crate::expr::{Expr, Function, Op};
 use crate::graph::Plan;
 use crate::node::{Distribution, Exchange, Node, NodeId, Operator, Reducers, Strategy};
 use crate::prune::demand;
+use crate::tasks::TaskSize;
 
 /// A plan that one task runs, and what Java must know to wire it into Pig's.
 #[derive(Debug)]
@@ -28,6 +29,8 @@ pub struct Stage {
     pub callbacks: BTreeSet<usize>,
     /// The script's operators that it has a part in, in order.
     pub origins: Vec<usize>,
+    /// The size of its tasks, if that is not to be stock's.
+    pub task_size: Option<TaskSize>,
 }
 
 /// Where a stage's main input comes from. Stages are named by their numbers.
@@ -125,6 +128,7 @@ impl Cutter<'_> {
             side_loads: draft.side_loads,
             callbacks,
             origins,
+            task_size: None,
         });
         self.stages.len() - 1
     }

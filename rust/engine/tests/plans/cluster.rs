@@ -45,7 +45,7 @@ impl Cluster {
             let bytes = files.iter().map(|file| file.len).sum::<u64>() * one_of(rng, &[1, 1, 1000]);
             let size = Size { bytes, is_known: rng.u8(..6) > 0 };
             let (is_stable, is_near) = (rng.u8(..3) > 0, rng.bool());
-            LoadInfo { alias: load.to_string(), size, files, is_stable, is_stored_earlier: false, is_near }
+            LoadInfo { alias: load.to_string(), size, files, is_stable, is_stored_earlier: false, is_near, split_bytes: None }
         };
         let context = Context {
             loads: (0..files.0.len()).map(load).collect(),
@@ -57,6 +57,7 @@ impl Cluster {
             has_estimator: false,
             has_parallel: rng.bool(),
             skew_share: 0.5,
+            sort_buffer: [100 << 20, 200 << 20],
         };
         Self {
             context,

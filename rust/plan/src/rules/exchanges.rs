@@ -1,6 +1,8 @@
 //! Puts an exchange wherever a node needs rows that are in other tasks, and leaves it out where the
 //! rows are already partitioned as the node needs them.
 
+use std::collections::BTreeMap;
+
 use pigiron_columns::Type;
 use pigiron_sort::Bound;
 
@@ -19,12 +21,13 @@ const FEWEST_SAMPLED_BYTES: u64 = 16 << 20;
 /// A sorted file gives one bound for each window, so there is a window for this much of it.
 const BYTES_PER_WINDOW: u64 = 64 << 20;
 const MOST_WINDOWS: u64 = 256;
+const WINDOWS_FOR_A_SIZE: u64 = 6;
 /// What a group takes, roughly, and how many of those a sample may have missed.
 const GROUP_BYTES: u64 = 256;
 
 pub fn insert(planner: &mut Planner) {
     let wanted = demand(planner.plan).wanted.into_iter().map(Vec::from_iter).collect();
-    let mut rule = Exchanges { planner, wanted, small: SmallResults::new() };
+    let mut rule = Exchanges { planner, wanted, small: SmallResults::new(), cheap_bytes: BTreeMap::new() };
     for node in rule.planner.plan.bottom_up() {
         match rule.planner.plan.operator(node).clone() {
             Operator::Join(join) if join.strategy == Strategy::Shuffle => rule.join(node, join),
@@ -48,6 +51,8 @@ struct Exchanges<'a, 'b> {
     /// The values that are asked for on the rows of each node that the plan had before this rule.
     wanted: Vec<Vec<ValueId>>,
     small: SmallResults,
+    /// For the nodes that were sampled, [`Exchange::cheap_bytes`].
+    cheap_bytes: BTreeMap<NodeId, u64>,
 }
 
 impl Exchanges<'_, '_> {
@@ -97,6 +102,11 @@ impl Exchanges<'_, '_> {
             !is_tez && !reducers.is_exclusive && !matches!(exchange.distribution, Distribution::Hash { .. });
         // Only the map tasks of a job know the number of its reducers.
         let needs_map = reducers.is_read_at_launch && !plan.is_in_map(source);
+        let is_partial = matches!(
+            plan.operator(source),
+            Operator::Aggregate(Aggregate { scope: Scope::Partial, .. }) | Operator::Sort(Sort { scope: Scope::Partial, .. })
+        );
+        exchange.cheap_bytes = self.cheap_bytes.get(&if is_partial { plan.input(source) } else { source }).copied();
         let added = plan.insert_below(node, input, Operator::Exchange(exchange));
         if needs_map {
             self.split_below(added);
@@ -139,7 +149,15 @@ impl Exchanges<'_, '_> {
         let bytes = self.planner.text_bytes(node);
         let windows = (bytes / BYTES_PER_WINDOW).clamp(WINDOWS, MOST_WINDOWS);
         let windows = windows.max(if is_needed { 3 * u64::from(reducers.count) } else { 0 });
-        (is_needed || bytes >= FEWEST_SAMPLED_BYTES).then(|| self.planner.sample(node, key, values, windows))?
+        let sample = (is_needed || bytes >= FEWEST_SAMPLED_BYTES).then(|| self.planner.sample(node, key, values, windows))??;
+        self.note_cost(node, &sample);
+        Some(sample)
+    }
+
+    fn note_cost(&mut self, node: NodeId, sample: &Sample) {
+        if !sample.needs_jvm && !sample.has_gaps {
+            self.cheap_bytes.insert(node, sample.sent_bytes);
+        }
     }
 
     /// The distribution that brings each key's rows together, for a GROUP or a join with stock's layout.
@@ -169,6 +187,11 @@ impl Exchanges<'_, '_> {
         };
         for (turn, side) in (0..).zip(join.read_order()) {
             let (distribution, keeps_order) = (distributions[side].clone(), join.keeps_order);
+            if !self.cheap_bytes.contains_key(&inputs[side]) && self.planner.text_bytes(inputs[side]) >= FEWEST_SAMPLED_BYTES {
+                let values = self.wanted.get(inputs[side]).cloned().unwrap_or_default();
+                let sample = self.planner.sample(inputs[side], &join.sides[side].key, values, WINDOWS_FOR_A_SIZE);
+                sample.inspect(|sample| self.note_cost(inputs[side], sample));
+            }
             self.shuffle(
                 node,
                 side,
@@ -258,6 +281,9 @@ impl Exchanges<'_, '_> {
         if let Some(groups) = groups.filter(|_| !has(|function| function == Function::Collect)) {
             self.small.insert(node, groups * GROUP_BYTES);
             if aggregate.shuffle_key.is_none() {
+                for (input, _) in &partials {
+                    self.cheap_bytes.entry(*input).and_modify(|sent| *sent = (*sent).min(groups * GROUP_BYTES));
+                }
                 bytes = groups * GROUP_BYTES;
                 if !aggregate.layout.is_visible {
                     reducers = self.planner.reducers(aggregate.layout, self.size(node));

@@ -28,6 +28,7 @@ impl Script {
             has_estimator: false,
             has_parallel: false,
             skew_share: 0.5,
+            sort_buffer: [100 << 20, 200 << 20],
             loads: Vec::new(),
         };
         Self { plan: Builder::default(), context, samples: HashMap::new() }
@@ -48,6 +49,7 @@ impl Script {
             is_stable: true,
             is_stored_earlier: false,
             is_near: true,
+            split_bytes: Some(128 * MB),
         });
         let columns = [0, 1, 2].map(|index| self.plan.field("long", index));
         self.plan.scan(self.context.loads.len() - 1, columns.len(), &columns)

@@ -24,7 +24,7 @@ use table::{Spec, Table};
 /// With this many groups, a map task looks at whether aggregating pays.
 const TRIAL_GROUPS: usize = 1 << 16;
 /// A table in a map task gets no larger, because it would leave the processor's cache for little gain.
-const MOST_PARTIAL_BYTES: usize = 48 << 20;
+const MOST_PARTIAL_BYTES: usize = 128 << 20;
 /// When aggregating does not pay, this many times as many rows are passed on before it is tried again.
 const PASSED_PER_TRIED: usize = 16;
 
@@ -66,9 +66,8 @@ fn partial(spec: Rc<Spec>, mut input: Boxed<Chunk>, reservation: Rc<Reservation>
             }
             table.add(&rows)?;
             let is_full = !reservation.hold(table.bytes()) || table.bytes() > MOST_PARTIAL_BYTES;
-            // Early on few keys have come round again, so less is asked of a table that is not full.
-            let pays = 10 * table.rows_added() >= table.groups() * if is_full { 15 } else { 11 };
-            if is_full || (!pays && table.groups() >= TRIAL_GROUPS) {
+            let pays = if is_full { 2 * table.rows_added() >= 3 * table.groups() } else { may_pay(&table, reservation.share()) };
+            if is_full || !pays {
                 rows_to_pass = if pays { 0 } else { PASSED_PER_TRIED * table.rows_added() };
                 break;
             }
@@ -76,6 +75,14 @@ fn partial(spec: Rc<Spec>, mut input: Boxed<Chunk>, reservation: Rc<Reservation>
         let groups = std::mem::replace(&mut table, Table::new(&spec)).finish()?;
         Ok((groups.rows > 0).then(|| stream::of(groups.slices(BATCH_BYTES))).into())
     })
+}
+
+/// Early on few keys have come round again. If the keys come at random, those few tell how many there
+/// are, and so whether they will all fit.
+fn may_pay(table: &Table, room: usize) -> bool {
+    let (rows, groups) = (table.rows_added(), table.groups());
+    let keys = rows.saturating_mul(rows) / (2 * (rows - groups)).max(1);
+    groups < TRIAL_GROUPS || 10 * rows >= 11 * groups || keys.saturating_mul(table.bytes() / groups) <= room.min(MOST_PARTIAL_BYTES)
 }
 
 /// Gives each group once. What does not fit is spilled by hash, and each partition is aggregated alone.

@@ -78,7 +78,8 @@ final class Groups {
       List<Column> sources = keys.stream().map(own -> own.get(index)).collect(Collectors.toList());
       key.addForShuffle(sources.size() == 1 ? sources.get(0) : Column.merged(context.plan, sources), declared.get(part), false);
     }
-    if (inputs.size() > 1) {
+    // Where stock sorts the bags in its shuffle, it forgets that a lone null key is each input's own.
+    if (inputs.size() > 1 && (isTuple || !StockShuffle.reducer(context, op).usesSecondarySort)) {
       key.keepNullsApart(context.plan.merged(IntStream.range(0, inputs.size()).mapToObj(input -> Expr.integer(Type.INT, input)).collect(Collectors.toList())));
     }
     return key;

@@ -31,6 +31,7 @@ import org.jspecify.annotations.Nullable;
 import pigiron.plan.Dialect;
 import pigiron.plan.Json;
 import pigiron.runtime.input.Load;
+import pigiron.settings.MapTasks;
 import pigiron.storage.DelimitedStorage;
 
 /**
@@ -130,7 +131,7 @@ public final class Inputs {
   /**
    * A native LOAD, for the native planner. Unless {@code looks}, nothing is said to be known of it.
    */
-  Object describe(LOLoad op, Dialect dialect, boolean looks) throws FrontendException {
+  Object describe(LOLoad op, Dialect dialect, boolean looks) throws IOException {
     Load load = looks ? listed(op, dialect) : null;
     List<Object> files = new ArrayList<>();
     if (load != null) {
@@ -149,6 +150,8 @@ public final class Inputs {
         looks ? size(op) : Json.object("bytes", 0, "isKnown", false),
         "files",
         files,
+        "splitBytes",
+        load == null || files.isEmpty() ? null : MapTasks.splitBytes(script.conf, load.fixedFiles().get(0).path()),
         "isStable",
         load != null && isOpen && !mayChange(op),
         "isStoredEarlier",

@@ -9,6 +9,7 @@ import org.apache.pig.backend.hadoop.executionengine.physicalLayer.expressionOpe
 import org.apache.pig.backend.hadoop.executionengine.physicalLayer.plans.PhysicalPlan;
 import org.apache.pig.backend.hadoop.executionengine.physicalLayer.relationalOperators.POFilter;
 import org.apache.pig.backend.hadoop.executionengine.physicalLayer.relationalOperators.POForEach;
+import org.apache.pig.data.DataType;
 import pigiron.plan.Expr;
 import pigiron.plan.Json;
 import pigiron.plan.PlanBuilder;
@@ -46,7 +47,7 @@ final class Steps {
     return expressions.translate(filter.getPlan()).as(expressions.plan, ValueEncoding.BOOLEAN).expr;
   }
 
-  /** What only the JVM can compute, and has no simple type, is worth encoding only if {@code mayEncode}. */
+  /** A tuple, a bag or a map that only the JVM can compute is worth encoding only if {@code mayEncode}. */
   static Relation foreach(Expressions expressions, POForEach foreach, boolean mayEncode) throws Unsupported, IOException {
     if (Operands.copiesWholeRow(foreach)) {
       return expressions.input;
@@ -54,8 +55,8 @@ final class Steps {
     for (int item = 0; item < foreach.getInputPlans().size(); item++) {
       PhysicalPlan expression = foreach.getInputPlans().get(item);
       boolean isEncoded = mayEncode || foreach.getToBeFlattened().get(item) || Casts.readsText(Operands.result(expression));
-      if (!isEncoded && !expressions.isAtHand(expression)) {
-        throw new Unsupported("a function gives a value of no simple type, and no JOIN, GROUP or ORDER follows that would gain from converting it");
+      if (!isEncoded && DataType.isComplex(Operands.result(expression).getResultType()) && !expressions.isAtHand(expression)) {
+        throw new Unsupported("a function gives a tuple, a bag or a map, and no JOIN, GROUP or ORDER follows that would gain from converting it");
       }
     }
     return Flattening.apply(expressions.plan, project(expressions.plan, expressions.input, items(expressions, foreach)), foreach);

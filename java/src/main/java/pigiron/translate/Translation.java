@@ -1,5 +1,6 @@
 package pigiron.translate;
 
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -7,13 +8,13 @@ import java.util.Map;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.pig.PigConfiguration;
 import org.apache.pig.backend.hadoop.executionengine.mapReduceLayer.PigReducerEstimator;
-import org.apache.pig.impl.logicalLayer.FrontendException;
 import org.apache.pig.newplan.Operator;
 import org.apache.pig.newplan.logical.relational.LOLoad;
 import pigiron.plan.Dialect;
 import pigiron.plan.Json;
 import pigiron.plan.PlanBuilder;
 import pigiron.runtime.exchange.OutputDecoder;
+import pigiron.settings.MapTasks;
 import pigiron.settings.Settings;
 import pigiron.values.ValueEncoding;
 
@@ -68,8 +69,13 @@ public final class Translation {
     scalars = context.scratch.scalars;
   }
 
+  /** Whether the tasks run nothing of Pig's or of the user's that may need much of the heap. */
+  public boolean leavesHeapFree() {
+    return reasons.isEmpty() && plan.callbacks.stream().allMatch(callback -> callback.isPure);
+  }
+
   /** What the native planner needs to know beside the plan. */
-  public String describeContext(Script script, Inputs inputs) throws FrontendException {
+  public String describeContext(Script script, Inputs inputs) throws IOException {
     // Listing a large input takes time, so it is done only where there is something to decide.
     boolean looks =
         script.operators.stream().anyMatch(op -> Script.mayShuffle(op) && !reasons.containsKey(op));
@@ -100,6 +106,7 @@ public final class Translation {
                 script.pig.defaultParallel > 1
                     || script.operators.stream().anyMatch(op -> op.getRequestedParallelism() > 1),
             "skewShare", conf.getDouble("pig.skewedjoin.reduce.memusage", 0.3),
+            "sortBuffer", MapTasks.sortBuffer(conf, script.isLocal()),
             "loads", described));
   }
 }

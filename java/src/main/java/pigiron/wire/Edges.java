@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.Properties;
 import org.apache.hadoop.mapreduce.lib.partition.HashPartitioner;
 import org.apache.pig.FuncSpec;
 import org.apache.pig.backend.hadoop.executionengine.physicalLayer.PhysicalOperator;
@@ -50,13 +51,13 @@ final class Edges {
 
   /** The splits of a LOAD, which waits for {@code writer} if the script stores its files. */
   PhysicalOperator load(
-      LOLoad op, Dialect dialect, boolean isMerged, @Nullable PhysicalOperator writer)
-      throws PlanException {
+      LOLoad op, Dialect dialect, boolean isMerged, Properties jobSettings, @Nullable PhysicalOperator writer)
+      throws IOException {
     POLoad load =
         new POLoad(
             Operands.newKey(),
             -1,
-            new FileSpec(op.getFileSpec().getFileName(), SplitLoader.spec(dialect, isMerged)));
+            new FileSpec(op.getFileSpec().getFileName(), SplitLoader.spec(dialect, isMerged, jobSettings)));
     load.setPc(script.pig);
     load.setResultType(DataType.BAG);
     load.setSignature(op.getSignature());

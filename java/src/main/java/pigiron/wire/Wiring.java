@@ -9,6 +9,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Properties;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.apache.pig.backend.hadoop.executionengine.physicalLayer.PhysicalOperator;
@@ -30,6 +31,7 @@ import pigiron.runtime.exchange.OutputDecoder;
 import pigiron.runtime.exchange.RowPacker;
 import pigiron.runtime.task.StageOperator;
 import pigiron.runtime.task.StageSpec;
+import pigiron.settings.MapTasks;
 import pigiron.translate.Callbacks;
 import pigiron.translate.Inputs;
 import pigiron.translate.Operands;
@@ -234,6 +236,7 @@ public final class Wiring extends LogToPhyTranslationVisitor {
         op,
         translation.dialects.get(spec.mainLoad),
         isMerged,
+        planned.has("inputBytes") ? MapTasks.sized(script.conf, Long.parseLong(planned.text("inputBytes")), Long.parseLong(planned.text("sortBuffer")), translation.leavesHeapFree()) : new Properties(),
         writers.isEmpty() ? null : pigOperator(writers.get(0)));
   }
 

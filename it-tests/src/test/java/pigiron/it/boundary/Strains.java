@@ -69,12 +69,12 @@ final class Strains {
                 "a = LOAD '$in/n' USING NewPigStorage() AS (k:int, d:chararray);",
                 "b = LOAD '$in/n' USING PigStorage() AS (k:int);",
                 "c = JOIN a BY k, b BY k USING 'replicated';",
-                "d = FOREACH c GENERATE a::k AS k, GetYear(ToDate(d)) AS year;",
+                "d = FOREACH c GENERATE a::k AS k, (int) SUBSTRING((chararray) ((bigdecimal) SUBSTRING(d, 0, 4)), 0, 4) AS year;",
                 "e = FOREACH d GENERATE year, FLATTEN(j(k));",
                 "STORE e INTO '$out' USING NewPigStorage(',', '-header');")
             .file("n", "1\t2001-01-01\n2\t2002-01-01\n3\t2003-01-01\n")
             .splitSize(20)
-            .leftToPig("FOREACH e", "it flattens")
+            
             .succeeds();
     assertTrue(run.counter("JVM_VALUES") > 0 && run.rows().contains("2003,3"), run::log);
     script("a = LOAD '$in/n.gz' USING PigStorage();", "STORE a INTO '$out' USING PigStorage();")

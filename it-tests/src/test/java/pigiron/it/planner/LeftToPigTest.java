@@ -22,15 +22,13 @@ class LeftToPigTest {
             "outStreamed = STREAM piped THROUGH `cat`;",
             "ta = FOREACH a GENERATE TOTUPLE(k, s) AS t, x;",
             "tb = FOREACH b GENERATE TOTUPLE(k, s) AS t, y;",
-            "outTuples = JOIN ta BY t, tb BY t USING 'skewed' PARALLEL 2;",
-            "cut = FOREACH c GENERATE k, FLATTEN(STRSPLIT(z, '1')) AS (p, q);",
-            "outRagged = JOIN cut BY p, b BY s USING 'replicated';")
+            "outTuples = JOIN ta BY t, tb BY t USING 'skewed' PARALLEL 2;")
         .leftToPig("JOIN outPartitioned", "PARTITION BY")
         .leftToPig("JOIN piped", "STREAM")
         .leftToPig("JOIN outTuples", "its key is a tuple")
-        .leftToPig("JOIN outRagged", "FLATTEN")
+        
         .leftToPig("STREAM outStreamed", "no native form")
-        .leftToPig("FOREACH cut", "it flattens")
+        
         .leftToPig("STORE", "come from Pig")
         .sameAsStock();
   }

@@ -45,9 +45,7 @@ class RowsFromPigTest {
     onEverySide(
             "p = FOREACH (GROUP a BY (k, s) PARALLEL 2) GENERATE FLATTEN(group) AS (k, s),"
                 + " SUM(a.x), SIZE(BagToTuple(a.x));")
-        .leftToPig("GROUP", "whole")
-        .leftToPig("FOREACH p", "come from Pig")
-        .leftToPig("SPLIT p", "come from Pig")
+        
         .outputsInAnyOrder("outStreamed")
         .sameAsStock();
   }
@@ -96,32 +94,37 @@ class RowsFromPigTest {
   @Test
   void aFlattenedBag() {
     onEverySide("p = FOREACH a GENERATE k, FLATTEN(TOKENIZE(CONCAT(s, ' and more'))) AS word;")
-        .leftToPig("FOREACH p", "it flattens")
-        .leftToPig("SPLIT p", "come from Pig")
+        
         .sameAsStock();
   }
 
   @Test
-  void aRowWiderThanItsSchemaIsNotCut() {
+  void aRowWiderThanItsSchemaShiftsLaterColumnsAsOnStock() {
     overTables(
             Udfs.DEFINED,
             "p = FOREACH a GENERATE k, FLATTEN(TooWide(x, s));",
             "out = JOIN c BY k FULL, p BY k;")
-        .failsWith("a row of p has 3 fields and its schema 2", "Mend the schema");
+        .inAnyOrder().sameAsStock();
+  }
+
+  @Test
+  void rowsOfAnyWidthFromPig() {
+    onEverySide("p = FOREACH a GENERATE k, FLATTEN(STRSPLIT(CONCAT(s, ' p'), 'p')) AS (head, tail), Width();")
+        .leftToPig("FOREACH p", "whole row")
+        .leftToPig("SPLIT p", "come from Pig")
+        .sameAsStock();
   }
 
   @Test
   void aLimit() {
     onEverySide(
             "words = FOREACH a GENERATE k, FLATTEN(TOKENIZE('two words'));", "p = LIMIT words 25;")
-        .leftToPig("FOREACH words", "it flattens")
-        .leftToPig("LIMIT", "come from Pig")
-        .leftToPig("SPLIT p", "come from Pig")
+        
         .sameAsStock();
   }
 
   @Test
-  void columnsAndKeysThatHaveNoNativeForm() {
+  void columnsAndKeysOfNoSimpleType() {
     String schema =
         "(k:int, d:datetime, n:bigdecimal, i:biginteger, m:map[], g:{(v:int)}, t:(w, x))";
     onEverySide(
@@ -141,20 +144,20 @@ class RowsFromPigTest {
                                 + "\t(a,b)",
                             i, i % 3))
                 + "8\t\t\t\t\t\t\n")
-        .leftToPig("FOREACH outUsed", "no native form")
-        .leftToPig("STORE outUsed", "come from Pig")
+        
         .outputsInAnyOrder("outByDate", "outUsed")
         .sameAsStock();
   }
 
-  /** The first aggregate is native, and the second leaves its GROUP to Pig. */
+  /** The first aggregates are native, and the second stay with Pig, as their keys call a function. */
   @Everywhere
   @ParameterizedTest
-  @ValueSource(strings = {"COUNT(a)", "SIZE(BagToTuple(a))"})
-  void reducersThatPigMergesKeepTheirLastRows(String aggregate) {
+  @ValueSource(strings = {"0", "Width()"})
+  void reducersThatPigMergesKeepTheirLastRows(String term) {
     overTables(
-            "byK = FOREACH (GROUP a BY k) GENERATE group AS k, " + aggregate + ";",
-            "byX = FOREACH (GROUP a BY x) GENERATE group AS k, " + aggregate + ";",
+            Udfs.DEFINED,
+            "byK = FOREACH (GROUP a BY k + 0 * " + term + ") GENERATE group AS k, COUNT(a);",
+            "byX = FOREACH (GROUP a BY x + 0 * " + term + ") GENERATE group AS k, COUNT(a);",
             "outK = JOIN byK BY k, b BY k USING 'replicated';",
             "outX = JOIN byX BY k LEFT, c BY k USING 'replicated';")
         .partlyNative()

@@ -25,13 +25,13 @@ class RowsToPigTest {
     return overTables(all.toArray(new String[0])).set("pigiron.broadcast", 0).splitSize(250);
   }
 
-  /** The lines use {@code p}, whose rows may be of any width and so stay with Pig. */
-  private static Script afterFlatten(String using, String... lines) {
+  /** The lines use {@code p}, which has a bag. A key that holds it stays with Pig. */
+  private static Script withABag(String using, String... lines) {
     List<String> all = new ArrayList<>();
-    all.add("p = FOREACH j GENERATE x, y, FLATTEN(TOTUPLE(a::k, b::s)) AS (k, s);");
+    all.add("p = FOREACH j GENERATE x, y, TOBAG(a::k) AS keys;");
     all.addAll(Arrays.asList(lines));
     return after(using, all.toArray(new String[0]))
-        .leftToPig("FOREACH", "")
+        
         .leftToPig("STORE", "come from Pig");
   }
 
@@ -40,8 +40,8 @@ class RowsToPigTest {
   @ValueSource(strings = {"USING 'replicated'", "PARALLEL 2"})
   void order(String using) {
     Run run =
-        afterFlatten(using, "out = ORDER p BY x DESC, y PARALLEL 2;")
-            .leftToPig("ORDER out", "FLATTEN")
+        withABag(using, "out = ORDER p BY x DESC, y, keys PARALLEL 2;")
+            .leftToPig("ORDER out", "a bag")
             .sameAsStock();
     assertTrue(run.rows("out").get(0).startsWith("60\t"));
     assertEquals(run.rows("out").size(), run.counter("ROWS_JOINED"));
@@ -52,8 +52,8 @@ class RowsToPigTest {
   @ValueSource(strings = {"USING 'replicated'", "PARALLEL 2"})
   void rank(String using) {
     Script script =
-        afterFlatten(using, "ranked = RANK p;", "out = FOREACH ranked GENERATE $0;")
-            .leftToPig("RANK ranked", "FLATTEN");
+        withABag(using, "ranked = RANK p BY x, y, keys;", "out = FOREACH ranked GENERATE $0;")
+            .leftToPig("RANK ranked", "a bag").leftToPig("FOREACH", "come from Pig");
     (using.contains("replicated") ? script : script.inAnyOrder()).sameAsStock();
   }
 
@@ -62,7 +62,7 @@ class RowsToPigTest {
   @ValueSource(strings = {"USING 'replicated'", "PARALLEL 2"})
   void limitGetsAllItsRows(String using) {
     Run run =
-        afterFlatten(using, "out = LIMIT p 50;").leftToPig("LIMIT", "come from Pig").succeeds();
+        withABag(using, "q = FOREACH p GENERATE x, FLATTEN(TOBAG(Width()));", "out = LIMIT q 50;").leftToPig("FOREACH q", "whole row").leftToPig("LIMIT", "come from Pig").succeeds();
     assertEquals(50, run.rows("out").size());
   }
 
@@ -76,8 +76,7 @@ class RowsToPigTest {
                 + " };",
             "outCrossed = CROSS outGrouped, c;")
         .set("pig.exec.mapPartAgg", true)
-        .leftToPig("CROSS outCrossed", "no native form")
-        .leftToPig("STORE outCrossed", "come from Pig")
+        
         .outputsInAnyOrder("outCrossed")
         .sameAsStock();
   }

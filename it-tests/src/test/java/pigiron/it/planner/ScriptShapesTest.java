@@ -151,7 +151,7 @@ class ScriptShapesTest {
             "out = JOIN both BY counts::k FULL, c BY k;")
         .set("pigiron.broadcast", 0)
         .stockReplacing(" USING 'replicated'", "")
-        .leftToPig("FOREACH words", "it flattens")
+        
         .inAnyOrder()
         .sameAsStock();
   }

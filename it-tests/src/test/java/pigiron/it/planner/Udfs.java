@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 public final class Udfs {
   /** Defines each by its simple name. A bare dollar sign would be a parameter. */
   static final String DEFINED =
-      Stream.of(Twice.class, Liar.class, TooWide.class, Serial.class, AtTheEnd.class)
+      Stream.of(Twice.class, Liar.class, TooWide.class, Serial.class, Width.class, AtTheEnd.class)
           .map(udf -> "DEFINE " + udf.getSimpleName() + " " + udf.getName() + ";")
           .collect(Collectors.joining(" "))
           .replace("$", "\\$");
@@ -71,6 +71,14 @@ public final class Udfs {
     @Override
     public Integer exec(Tuple input) {
       return ++calls;
+    }
+  }
+
+  /** Called without arguments it is given the whole row, so its FOREACH stays with Pig. */
+  public static class Width extends EvalFunc<Integer> {
+    @Override
+    public Integer exec(Tuple input) {
+      return input.size();
     }
   }
 

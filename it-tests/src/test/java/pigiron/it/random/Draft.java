@@ -7,8 +7,7 @@ import java.util.Set;
 
 /** The statements of a script so far. */
 final class Draft {
-  /** The aliases that the planner need not run natively. */
-  final Set<String> mayStayWithPig = new LinkedHashSet<>();
+  
 
   /** Whether some relation has several consumers. */
   boolean hasBranches;

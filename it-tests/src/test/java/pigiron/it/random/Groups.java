@@ -3,7 +3,6 @@ package pigiron.it.random;
 import static java.util.stream.Collectors.joining;
 import static pigiron.it.random.Column.TEXT;
 
-import java.util.ArrayList;
 import java.util.List;
 import pigiron.it.random.Column.Kind;
 
@@ -41,7 +40,6 @@ final class Groups {
     }
     addAggregates(projection, input);
     String source = "(GROUP " + draft.read(input) + " BY " + fields(keys) + parallel + ")";
-    List<String> aliases = new ArrayList<>();
     if (dice.percent(12)) {
       Relation groups = draft.define(input.as(draft.freshAlias()), source);
       Relation kept =
@@ -49,15 +47,9 @@ final class Groups {
               input.as(draft.freshAlias()),
               "FILTER " + draft.read(groups) + " BY COUNT_STAR(" + input.alias + ") > 1");
       source = draft.read(kept);
-      aliases.add(groups.alias);
-      aliases.add(kept.alias);
+      
     }
     Relation result = projection.of(input, source);
-    // A nested statement that could fail must not run on the groups that were dropped.
-    if (!aliases.isEmpty() && projection.isNested()) {
-      draft.mayStayWithPig.addAll(aliases);
-      draft.mayStayWithPig.add(result.alias);
-    }
     return dice.percent(15) ? operators.filter(result) : result;
   }
 
@@ -100,10 +92,11 @@ final class Groups {
     Projection projection = new Projection(draft).add("group", key);
     addAggregate(projection, first.alias, first);
     addAggregate(projection, second.alias, second);
-    Relation result = projection.of(first, draft.read(grouped));
-    draft.mayStayWithPig.add(grouped.alias);
-    draft.mayStayWithPig.add(result.alias);
-    return result;
+    if (dice.percent(40)) {
+      String texts = projection.nest("DISTINCT " + second.alias + ".$1");
+      projection.add("BagToString(" + texts + ")", new Column(Kind.PAYLOAD, TEXT));
+    }
+    return projection.of(first, draft.read(grouped));
   }
 
   private void addAggregates(Projection projection, Relation input) {

@@ -94,7 +94,6 @@ final class Joins {
     List<Column> columns = new ArrayList<>(typed.columns);
     total.columns.forEach(column -> columns.add(new Column(Kind.PAYLOAD, column.type)));
     Relation crossed = typed.as(draft.freshAlias(), columns);
-    draft.mayStayWithPig.add(crossed.alias);
     return draft.define(
         crossed, "CROSS " + draft.read(typed) + ", " + draft.read(total) + operators.parallel());
   }

@@ -54,15 +54,13 @@ final class Operators {
     return projection.of(input, draft.read(input));
   }
 
-  /** A FOREACH that may stay with Pig. */
+  /** The pieces of the second column's text, from a bag or from a map. */
   Relation flatten(Relation input) {
-    Relation flattened =
-        new Projection(draft)
-            .add("$0", input.columns.get(0))
-            .add("FLATTEN(TOKENIZE((chararray)$1))", new Column(Kind.PAYLOAD, TEXT))
-            .of(input, draft.read(input));
-    draft.mayStayWithPig.add(flattened.alias);
-    return flattened;
+    String pieces = dice.pick("TOKENIZE(#)", "STRSPLITTOBAG(#, '[a1]', 3)", "TOBAG(#, 'and')", "VALUELIST(TOMAP('a', #, 'b', 'x'))");
+    return new Projection(draft)
+        .add("$0", input.columns.get(0))
+        .add("FLATTEN(" + pieces.replace("#", "(chararray)$1") + ")", new Column(Kind.PAYLOAD, TEXT))
+        .of(input, draft.read(input));
   }
 
   /** Two columns: the first one cast to a type, and the second as text. */

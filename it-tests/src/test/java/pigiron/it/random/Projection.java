@@ -27,10 +27,6 @@ final class Projection {
     return alias;
   }
 
-  boolean isNested() {
-    return !nested.isEmpty();
-  }
-
   /** Defines a FOREACH of {@code source}, which has no more rows than {@code input}. */
   Relation of(Relation input, String source) {
     String generate = "GENERATE " + String.join(", ", items);

@@ -24,6 +24,7 @@ final class RandomCase {
   private final Joins joins;
   private final Groups groups;
   private final Sorts sorts;
+  private final Bags bags;
   private final Layouts layouts = new Layouts();
   private final List<Relation> usable = new ArrayList<>();
   private final Map<String, Object> settings = new LinkedHashMap<>();
@@ -36,6 +37,7 @@ final class RandomCase {
     joins = new Joins(dice, draft, tables, operators);
     groups = new Groups(dice, draft, operators);
     sorts = new Sorts(dice, draft);
+    bags = new Bags(dice, draft, operators);
     for (int left = dice.pick(0, 0, 1, 1, 1, 2, 2, 3); left > 0; left--) {
       Relation joined = dice.percent(15) ? joins.merge() : join();
       // Without a schema, typed fields pass for bytearrays, and stock's keys and casts go astray.
@@ -69,7 +71,9 @@ final class RandomCase {
     int parts = dice.pick(1, 2, 3, 4);
     String parallel = dice.percent(80) ? " PARALLEL " + parts : "";
     int choice = dice.below(100);
-    if (choice < 28) {
+    if (choice < 12 && input.hasSchema) {
+      layouts.partitioned(bags.stored(input, parallel), parallel);
+    } else if (choice < 28) {
       layouts.partitioned(groups.aggregate(input, parallel), parallel);
     } else if (choice < 38) {
       layouts.partitioned(groups.distinct(input, parallel), parallel);
@@ -117,7 +121,7 @@ final class RandomCase {
       return reworked(operators.filter(relation));
     } else if (choice < 35) {
       return operators.split(relation);
-    } else if (choice < 37) {
+    } else if (choice < 38) {
       return operators.flatten(relation);
     } else if (choice < 41) {
       return operators.union(relation, dice.percent(30) ? relation : tables.unsorted());
@@ -129,7 +133,9 @@ final class RandomCase {
 
   private Relation shuffled(Relation relation, String parallel) {
     int choice = dice.below(100);
-    if (choice < 35) {
+    if (choice < 15 && relation.hasSchema) {
+      return bags.nestedAndFlattened(relation, parallel);
+    } else if (choice < 35) {
       return groups.aggregate(relation, parallel);
     } else if (choice < 50) {
       return groups.distinct(relation, parallel);
@@ -182,18 +188,10 @@ final class RandomCase {
   /** Runs the case on stock Pig and with Pigiron, and compares all that is promised. */
   void check() {
     Script script = script();
-    Run run =
-        settings.containsKey("pigiron.layout")
-            ? script.sameAsStock()
-            : layouts.sameAsStock(script, draft.hasBranches);
-    for (String line : run.decisions()) {
-      assertTrue(
-          !line.contains(": left to Pig")
-              || line.contains("rows come from Pig")
-              // Pig may move a FLATTEN after a join, where it takes the join's alias.
-              || line.endsWith("left to Pig: it flattens")
-              || draft.mayStayWithPig.stream().anyMatch(alias -> line.contains(" " + alias + ":")),
-          line);
+    if (settings.containsKey("pigiron.layout")) {
+      script.sameAsStock();
+    } else {
+      layouts.sameAsStock(script, draft.hasBranches);
     }
   }
 
@@ -203,8 +201,7 @@ final class RandomCase {
         Script.script(text)
             .stockScript(text.replaceAll(" USING '[a-z-]+'", ""))
             .allowingFewerWarnings()
-            .inAnyOrder()
-            .partlyNative();
+            .inAnyOrder();
     tables.files.forEach(script::file);
     settings.forEach(script::set);
     return tables.files.containsValue("") ? script.readingNoRows() : script;

@@ -45,6 +45,8 @@ class RepeatableResultsTest {
                 "out_top = FOREACH (GROUP x BY k) { o = ORDER x BY d DESC; two = LIMIT o 2;"
                     + " GENERATE two.id; };",
                 LOAD,
+                "out_bags = FOREACH (GROUP x BY k) GENERATE x.id;",
+                LOAD,
                 "out_sums = FOREACH (GROUP x BY k) GENERATE SUM(x.d);")
             .file("x", rows(ROWS, row -> key(row) + "\t" + id(row) + "\t0.1"))
             .splitSize(splitSize)
@@ -64,6 +66,7 @@ class RepeatableResultsTest {
         perKey(key -> idsOf(key).iterator().next()), run.rows("out_one"), "Nested LIMIT");
     assertIterableEquals(
         perKey(key -> bag(idsOf(key).limit(2))), run.rows("out_top"), "Nested ORDER and LIMIT");
+    assertIterableEquals(perKey(key -> bag(idsOf(key))), run.rows("out_bags"), "Whole bags");
     assertIterableEquals(perKey(key -> "200.0"), run.rows("out_sums"), "Compensated sums");
   }
 

@@ -75,8 +75,7 @@ class DropInTest {
         .file("mark", "\uFEFF")
         .file("empty", "")
         .set("mapreduce.input.fileinputformat.split.maxsize", 4)
-        .leftToPig("UNION a", "inputs differ")
-        .leftToPig("STORE a", "its rows come from Pig")
+        
         .sameAsStock();
   }
 
@@ -190,8 +189,7 @@ class DropInTest {
             "'$in/g' USING PigStorage(',', '-tagPath -tagFile')")
         .file("f", "1,a\n")
         .file("g", "2,b,c\n")
-        .leftToPig("UNION a", "inputs differ")
-        .leftToPig("STORE a", "its rows come from Pig")
+        
         .sameAsStock();
   }
 
@@ -226,10 +224,7 @@ class DropInTest {
             "f = LOAD '$out/s' USING PigStorage(';', '-tagFile');",
             "STORE f INTO '$out/tagged' USING PigStorage(',', '-schema');")
         .file("f", ROWS + "4\n")
-        .leftToPig("FOREACH b", "no native form")
-        .leftToPig("FOREACH pruned", "no native form")
-        .leftToPig("STORE b", "its rows come from Pig")
-        .leftToPig("STORE pruned", "its rows come from Pig")
+        
         .sameAsStock();
   }
 

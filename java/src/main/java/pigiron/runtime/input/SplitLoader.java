@@ -3,7 +3,10 @@ package pigiron.runtime.input;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
+import java.io.StringReader;
+import java.io.StringWriter;
 import java.util.Base64;
+import java.util.Properties;
 import org.apache.hadoop.io.WritableComparable;
 import org.apache.hadoop.mapreduce.InputFormat;
 import org.apache.hadoop.mapreduce.InputSplit;
@@ -32,18 +35,23 @@ import pigiron.settings.Settings;
 @SuppressWarnings("rawtypes")
 public class SplitLoader extends LoadFunc {
   private final Dialect dialect;
+  private final String jobSettings;
   private String location = "";
   private @Nullable SplitToken token;
   private long rowsRead;
 
   /** The texts are in Base64, because a FuncSpec does not escape its arguments. */
-  public SplitLoader(String flavor, String delimiter, String options) {
+  public SplitLoader(String flavor, String delimiter, String options, String jobSettings) {
+    this.jobSettings = decode(jobSettings);
     dialect = new Dialect(Dialect.Flavor.valueOf(flavor), decode(delimiter), decode(options));
   }
 
-  public static FuncSpec spec(Dialect dialect, boolean isMerged) {
+  /** The job that reads the splits gets {@code jobSettings}. */
+  public static FuncSpec spec(Dialect dialect, boolean isMerged, Properties jobSettings) throws IOException {
+    StringWriter settings = new StringWriter();
+    jobSettings.store(settings, null);
     String[] arguments = {
-      dialect.flavor.name(), encode(dialect.delimiter), encode(dialect.options)
+      dialect.flavor.name(), encode(dialect.delimiter), encode(dialect.options), encode(settings.toString())
     };
     return new FuncSpec((isMerged ? Sorted.class : SplitLoader.class).getName(), arguments);
   }
@@ -60,6 +68,9 @@ public class SplitLoader extends LoadFunc {
   public void setLocation(String location, Job job) throws IOException {
     this.location = location;
     FileInputFormat.setInputPaths(job, location);
+    Properties settings = new Properties();
+    settings.load(new StringReader(jobSettings));
+    settings.stringPropertyNames().forEach(name -> job.getConfiguration().set(name, settings.getProperty(name)));
   }
 
   @Override
@@ -106,8 +117,8 @@ public class SplitLoader extends LoadFunc {
   /** For the left input of a merge join. These interfaces keep Pig from combining its splits. */
   public static final class Sorted extends SplitLoader
       implements CollectableLoadFunc, OrderedLoadFunc {
-    public Sorted(String flavor, String delimiter, String options) {
-      super(flavor, delimiter, options);
+    public Sorted(String flavor, String delimiter, String options, String jobSettings) {
+      super(flavor, delimiter, options, jobSettings);
     }
 
     @Override
