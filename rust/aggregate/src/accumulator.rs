@@ -14,7 +14,7 @@ use crate::top::TopRows;
 /// The state of one aggregate function for all groups. A group that saw only nulls gives null.
 pub struct Accumulator {
     state: State,
-    /// For each group of a numeric state, whether it has seen no value.
+    /// For each group of a numeric state, whether it has seen no value. Empty until some group may not have.
     is_null: Vec<bool>,
 }
 
@@ -67,7 +67,8 @@ impl Accumulator {
         Self { state, is_null: Vec::new() }
     }
 
-    /// Adds each row of `inputs` to its group, of which there are `count` by now.
+    /// Adds each row of `inputs` to its group, of which there are `count` by now. Unless there are no
+    /// rows at all, each new group has one.
     pub fn update(&mut self, groups: &[u32], count: usize, inputs: &[Column]) {
         let is_null = &mut self.is_null;
         match &mut self.state {
@@ -100,6 +101,9 @@ impl Accumulator {
             State::Top(top) => top.update(groups, count, inputs[0].texts()),
             State::TextExtreme { spans, bytes, keeps } => {
                 spans.resize(count, Span::NULL);
+                // These reads overlap, where those of the comparisons would wait for memory one by one.
+                let first = |&group: &u32| bytes.get(spans[group as usize].start as usize).copied().unwrap_or(0);
+                std::hint::black_box(groups.iter().map(first).fold(0, |all, byte| all ^ byte));
                 for (&group, text) in groups.iter().zip(inputs[0].texts().iter()) {
                     text.inspect(|text| keep_text(&mut spans[group as usize], bytes, text, *keeps));
                 }
@@ -158,7 +162,12 @@ fn fold<S: Copy, T: Copy + Default>(
     inputs: &Numbers<T>,
     add: impl Fn(&mut S, T),
 ) {
+    let before = states.len();
     states.resize(count, seed);
+    if is_null.is_empty() && inputs.nulls().is_none() && !groups.is_empty() {
+        return groups.iter().zip(inputs.values()).for_each(|(&group, &value)| add(&mut states[group as usize], value));
+    }
+    is_null.resize(before, false);
     is_null.resize(count, true);
     let mut update = |(&group, &value): (&u32, &T)| {
         add(&mut states[group as usize], value);
@@ -203,7 +212,12 @@ fn keep_text(span: &mut Span, bytes: &mut Vec<u8>, text: &[u8], keeps: Ordering)
 /// Bytes and UTF-16 units can disagree only where neither of the first differing bytes is ASCII.
 #[inline]
 fn order(a: &[u8], b: &[u8]) -> Ordering {
-    match a.iter().zip(b).find(|(a, b)| a != b) {
+    // Most texts differ within their first word, and finding where takes no branch.
+    let same = match (a.first_chunk(), b.first_chunk()) {
+        (Some(a), Some(b)) => (u64::from_le_bytes(*a) ^ u64::from_le_bytes(*b)).trailing_zeros() as usize / 8,
+        _ => 0,
+    };
+    match a[same..].iter().zip(&b[same..]).find(|(a, b)| a != b) {
         Some((a, b)) if a.is_ascii() || b.is_ascii() => a.cmp(b),
         Some(_) => compare_utf16(a, b),
         None => a.len().cmp(&b.len()),

@@ -8,6 +8,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 /// A key of up to this many bytes is held whole in its head.
 const SHORT: usize = 15;
+const CACHED_GROUPS: usize = if cfg!(test) { 30 } else { 1 << 14 };
 
 /// A hash table from encoded keys to group numbers.
 ///
@@ -40,8 +41,20 @@ impl Groups {
     /// The group of each key, and the rows that started a new group.
     pub fn assign(&mut self, keys: &Texts) -> (Vec<u32>, Vec<u32>) {
         let Self { index, heads, long_keys } = self;
-        let mut first_rows = Vec::new();
-        let groups = (0..).zip(Sought::all(keys)).map(|(row, key)| {
+        let (sought, mut first_rows) = (Sought::all(keys), Vec::new());
+        // In a table that has outgrown the cache, short loops let the waits for memory overlap.
+        let mut likely = Vec::new();
+        if heads.len() > CACHED_GROUPS {
+            let by_hash = |key: &Sought| index.find(widen(key.hash), |entry| entry.1 == key.hash).map_or(NO_ROW, |entry| entry.0);
+            likely.extend(sought.iter().map(by_hash));
+            for (group, key) in likely.iter_mut().zip(&sought) {
+                *group = if heads.get(*group as usize).is_some_and(|&head| key.is(head, long_keys)) { *group } else { NO_ROW };
+            }
+        }
+        let groups = (0..).zip(sought).map(|(row, key)| {
+            if let Some(&group) = likely.get(row as usize).filter(|&&group| group != NO_ROW) {
+                return group;
+            }
             let is_same =
                 |&(group, hash): &(u32, u32)| hash == key.hash && key.is(heads[group as usize], long_keys);
             match index.entry(widen(key.hash), is_same, |&(_, hash)| widen(hash)) {

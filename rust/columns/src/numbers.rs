@@ -76,7 +76,7 @@ impl<T: Copy + Default> Numbers<T> {
     pub fn take(&self, rows: &[u32]) -> Self {
         let values =
             rows.iter().map(|&row| self.values.get(row as usize).copied().unwrap_or_default()).collect();
-        let any_null = self.nulls.is_some() || rows.contains(&NO_ROW);
+        let any_null = self.nulls.is_some() || rows.iter().fold(false, |any, &row| any | (row == NO_ROW));
         let nulls =
             any_null.then(|| rows.iter().map(|&row| row == NO_ROW || self.is_null(row as usize)).collect());
         Self::new(values, nulls)

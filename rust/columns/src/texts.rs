@@ -158,6 +158,14 @@ impl Texts {
     /// The rows lie back to back in the result's buffer, which holds nothing else.
     pub fn join(parts: &[Self], separator: &[u8], terminator: &[u8]) -> Self {
         let rows = parts.first().map_or(0, Self::len);
+        let mut merged: Vec<Self> = Vec::with_capacity(parts.len());
+        for part in parts {
+            match merged.last_mut().and_then(|last| Some((last.followed_by(part, separator)?, last))) {
+                Some((both, last)) => *last = both,
+                None => merged.push(part.clone()),
+            }
+        }
+        let parts = &merged[..];
         let glue = separator.len() * parts.len().saturating_sub(1) + terminator.len();
         let size = parts.iter().map(Self::text_bytes).sum::<usize>() + rows * glue;
         let mut bytes = vec![0; size + STRIDE];
@@ -177,6 +185,18 @@ impl Texts {
         let spans = spans.collect();
         bytes.truncate(size);
         Self::new(Rc::new(Buffer::new(bytes)), spans)
+    }
+
+    /// Both values as one, if in every row they already lie side by side with `separator` between them.
+    fn followed_by(&self, next: &Self, separator: &[u8]) -> Option<Self> {
+        let (&[separator], data) = (<&[u8; 1]>::try_from(separator).ok()?, self.data());
+        let adjoins = |(a, b): (&Span, &Span)| {
+            let end = a.start as usize + a.len as usize;
+            end + 1 == b.start as usize && data.get(end) == Some(&separator)
+        };
+        let pairs = || self.spans.iter().zip(next.spans());
+        let both = |(a, b): (&Span, &Span)| Span { start: a.start, len: a.len + 1 + b.len };
+        (Rc::ptr_eq(&self.buffer, &next.buffer) && pairs().all(adjoins)).then(|| self.with_spans(pairs().map(both).collect()))
     }
 
     /// The whole buffer, without a copy if nothing else shares it.

@@ -8,6 +8,7 @@ mod charset;
 mod delimiter;
 mod detect;
 mod dialect;
+pub mod digits;
 mod error;
 mod masks;
 mod options;

@@ -1,9 +1,9 @@
 //! Casts between the simple types, and their printed form.
 
-use pigiron_columns::{Column, Numbers, Partial, Texts, Type};
+use pigiron_columns::{Column, Numbers, Partial, Span, Texts, Type};
 use pigiron_plan::{Expr, Op};
 use pigiron_text::cast::{self, Cast};
-use pigiron_text::{print, surrogates};
+use pigiron_text::{digits, print, surrogates};
 
 use super::{Callback, Evaluator};
 use crate::Result;
@@ -41,25 +41,28 @@ impl Evaluator {
         let reals = |(numbers, undecided)| Partial { column: Column::Reals(numbers), undecided };
         let plain = from == Type::Chararray;
         match to {
-            Type::Boolean => integers(self.parse_each(texts, cast::to_boolean, false, to, batch)),
-            Type::Int => integers(self.parse_each(texts, cast::to_int, plain, to, batch)),
-            Type::Long => integers(self.parse_each(texts, cast::to_long, plain, to, batch)),
-            Type::Float => reals(self.parse_each(texts, cast::to_float, plain, to, batch)),
-            _ => reals(self.parse_each(texts, cast::to_double, plain, to, batch)),
+            Type::Boolean => integers(self.parse_each(texts, (|_, _| None, cast::to_boolean), false, to, batch)),
+            Type::Int => integers(self.parse_each(texts, (digits::integer, cast::to_int), plain, to, batch)),
+            Type::Long => integers(self.parse_each(texts, (digits::integer, cast::to_long), plain, to, batch)),
+            Type::Float => reals(self.parse_each(texts, (|_, _| None, cast::to_float), plain, to, batch)),
+            _ => reals(self.parse_each(texts, (digits::double, cast::to_double), plain, to, batch)),
         }
     }
 
     fn parse_each<T: Copy + Default>(
         &self,
         texts: &Texts,
-        parse: impl Fn(&[u8]) -> Cast<T>,
+        (parse_short, parse): (impl Fn(&[u8], Span) -> Option<T>, impl Fn(&[u8]) -> Cast<T>),
         only_plain: bool,
         to: Type,
         batch: &Batch,
     ) -> (Numbers<T>, Vec<u32>) {
-        let mut undecided = Vec::new();
-        let numbers = texts.iter().enumerate().map(|(row, text)| {
-            let text = text?;
+        let (data, mut undecided) = (texts.data(), Vec::new());
+        let numbers = texts.spans().iter().enumerate().map(|(row, &span)| {
+            if let Some(number) = parse_short(data, span) {
+                return Some(number);
+            }
+            let text = texts.at(span)?;
             let cast = if only_plain && !is_plain_number(text) { Cast::Undecided } else { parse(text) };
             match cast {
                 Cast::Value(number) => return Some(number),

@@ -12,7 +12,7 @@ use super::unions::{self, Branch};
 use super::{Planner, aggregates, layout, ranks, skew};
 use crate::prune::demand;
 use crate::{
-    Aggregate, Bounds, Columns, Distribution, Exchange, Function, Join, JoinKind, Key, Limit, NodeId,
+    Aggregate, Bounds, Columns, Distribution, Exchange, Function, Join, Key, Limit, NodeId,
     NullKeys, Op, Operator, Reducers, Sample, Scope, Size, Slices, Sort, Strategy, ValueId,
 };
 
@@ -27,7 +27,7 @@ const GROUP_BYTES: u64 = 256;
 
 pub fn insert(planner: &mut Planner) {
     let wanted = demand(planner.plan).wanted.into_iter().map(Vec::from_iter).collect();
-    let mut rule = Exchanges { planner, wanted, small: SmallResults::new(), cheap_bytes: BTreeMap::new() };
+    let mut rule = Exchanges { planner, wanted, small: SmallResults::new(), cheap_bytes: BTreeMap::new(), merged_count: None };
     for node in rule.planner.plan.bottom_up() {
         match rule.planner.plan.operator(node).clone() {
             Operator::Join(join) if join.strategy == Strategy::Shuffle => rule.join(node, join),
@@ -53,6 +53,8 @@ struct Exchanges<'a, 'b> {
     small: SmallResults,
     /// For the nodes that were sampled, [`Exchange::cheap_bytes`].
     cheap_bytes: BTreeMap<NodeId, u64>,
+    /// The number of reducers of the shuffles that Pig may merge, once there is one. It is 0 if Pig counts them.
+    merged_count: Option<u32>,
 }
 
 impl Exchanges<'_, '_> {
@@ -89,14 +91,14 @@ impl Exchanges<'_, '_> {
         let (plan, is_tez) = (&mut *self.planner.plan, self.planner.context.is_tez);
         let (source, reducers) = (plan.nodes[node].inputs[input], &mut exchange.reducers);
         let is_by_stock = matches!(exchange.distribution, Distribution::StockHash { .. });
-        // On MapReduce, Pig merges the GROUPs that follow a SPLIT into one job with one PARALLEL. Stock
-        // would not have merged across the shuffle of a join that we replicate.
-        let hides_shuffle =
-            |node| matches!(plan.operator(node), Operator::Join(join) if join.asked == JoinKind::Plain);
+        // On MapReduce, Pig merges the GROUPs that follow a SPLIT into one job with one PARALLEL. That
+        // saves jobs, and is harmless among those that have the same.
+        let count = if reducers.is_fixed { reducers.count } else { 0 };
+        let follows_split = matches!(plan.operator(plan.driver(source)), Operator::Split(_));
         let may_merge = is_by_stock
             && plan.nodes[node].inputs.len() == 1
             && plan.is_in_map(source)
-            && !plan.streamed_path(source).into_iter().any(hides_shuffle);
+            && (!follows_split || *self.merged_count.get_or_insert(count) == count);
         reducers.is_exclusive = reducers.is_fixed && (is_tez || !may_merge);
         reducers.is_read_at_launch =
             !is_tez && !reducers.is_exclusive && !matches!(exchange.distribution, Distribution::Hash { .. });

@@ -1,9 +1,11 @@
 //! What the rules make of small plans, as the stages that come out.
 
+mod bags;
 mod builder;
 mod exchanges;
 mod joins;
 mod script;
+mod tasks;
 mod values;
 
 use pigiron_plan::Layout;

@@ -1,10 +1,12 @@
 package pigiron.translate;
 
+import java.io.IOException;
 import java.util.function.Predicate;
 import org.apache.pig.impl.logicalLayer.FrontendException;
 import org.apache.pig.newplan.Operator;
 import org.apache.pig.newplan.logical.relational.LOFilter;
 import org.apache.pig.newplan.logical.relational.LOForEach;
+import org.apache.pig.newplan.logical.relational.LOLimit;
 import org.apache.pig.newplan.logical.relational.LogicalRelationalOperator;
 import pigiron.plan.Json;
 import pigiron.plan.PlanBuilder;
@@ -15,10 +17,12 @@ final class Context {
   final Script script;
   final PlanBuilder plan = new PlanBuilder();
   final Scratch scratch;
+  final MergedShuffles merged;
 
   Context(Script script) throws FrontendException {
     this.script = script;
     this.scratch = new Scratch(script);
+    this.merged = new MergedShuffles(this);
   }
 
   /** For the expressions of {@code op} on the rows of {@code input}. */
@@ -27,19 +31,22 @@ final class Context {
   }
 
   /** What the script says of an operator's reducers, and whether their files can be seen. */
-  Object layout(LogicalRelationalOperator op) {
+  Object layout(LogicalRelationalOperator op) throws IOException {
     int parallel = parallel(op);
     return Json.object("parallel", parallel > 0 ? (Object) parallel : null, "isVisible", script.showsLayout(op));
   }
 
   /** The number of reducers that the script asks for, which is not positive if it does not. */
-  int parallel(LogicalRelationalOperator op) {
+  int parallel(LogicalRelationalOperator op) throws IOException {
     int asked = op.getRequestedParallelism();
     if (!Settings.isTez(script.conf)) {
       // MapReduce gives a reducer the greatest PARALLEL of all the statements that run in it.
       Predicate<Operator> isStep = next -> next instanceof LOForEach || next instanceof LOFilter;
-      for (Operator next : Script.reachable(op, script::outputs, isStep)) {
-        asked = Math.max(asked, isStep.test(next) ? ((LogicalRelationalOperator) next).getRequestedParallelism() : 0);
+      for (LogicalRelationalOperator shuffle : merged.with(op)) {
+        asked = Math.max(asked, shuffle instanceof LOLimit ? 1 : shuffle.getRequestedParallelism());
+        for (Operator next : Script.reachable(shuffle, script::outputs, isStep)) {
+          asked = Math.max(asked, isStep.test(next) ? ((LogicalRelationalOperator) next).getRequestedParallelism() : 0);
+        }
       }
     }
     return asked > 0 ? asked : script.pig.defaultParallel;

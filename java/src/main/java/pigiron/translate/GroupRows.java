@@ -80,7 +80,7 @@ final class GroupRows {
     rows = rows.on(step instanceof POFilter ? Steps.filter(rows, (POFilter) step) : Steps.project(context.plan, rows.input, NestedBag.projection(rows, step)));
   }
 
-  private void sort() throws Unsupported {
+  private void sort() throws Unsupported, IOException {
     if (order.isReversed) {
       throw new Unsupported("TOP gives its rows from the last to the first");
     } else if (isSorted) {

@@ -72,7 +72,8 @@ final class Groups {
     } else if (!isTuple && declared.get(0) == DataType.TUPLE && inputs.size() > 1) {
       throw new Unsupported("its key is a tuple that may have any fields");
     }
-    Key key = StockShuffle.key(context, op, isTuple);
+    Key key = StockShuffle.key(context, op, isTuple || context.merged.wrapsKeys(op));
+    key.isGroupATuple = isTuple;
     for (int part = 0; part < keys.get(0).size(); part++) {
       int index = part;
       List<Column> sources = keys.stream().map(own -> own.get(index)).collect(Collectors.toList());
@@ -96,7 +97,7 @@ final class Groups {
   }
 
   /** A row for each key, with the key's parts as its columns. */
-  private static Relation aggregate(Context context, LogicalRelationalOperator op, Relation input, Key key) throws Unsupported {
+  private static Relation aggregate(Context context, LogicalRelationalOperator op, Relation input, Key key) throws Unsupported, IOException {
     Key output = key.grouped();
     Object members = Json.object("key", key.describe(), "outputKey", output.describe(), "layout", context.layout(op));
     return input.then(context.plan.node("aggregate", members, input.node), output.afterShuffle());

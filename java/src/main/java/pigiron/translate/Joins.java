@@ -101,7 +101,7 @@ final class Joins {
     return input.hasSchema() ? Column.tuple(Column.map(input.columns, carry)) : carry.apply(nulls > 0 ? input.tuple() : input.row()).orNulls(nulls);
   }
 
-  private static Relation join(Context context, LogicalRelationalOperator op, Map<String, @Nullable Object> members, List<Relation> inputs, List<Column> rows) throws Unsupported {
+  private static Relation join(Context context, LogicalRelationalOperator op, Map<String, @Nullable Object> members, List<Relation> inputs, List<Column> rows) throws Unsupported, IOException {
     members.put("alias", String.valueOf(op.getAlias()));
     members.put("layout", context.layout(op));
     int node = context.plan.node("join", members, inputs.stream().map(input -> input.node).toArray(Integer[]::new));

@@ -43,6 +43,9 @@ final class Key {
   /** Whether keys are in the order of their serialised bytes, as in most of stock's shuffles. */
   private final boolean isSerialised;
 
+  /** Whether the script sees a tuple too. */
+  boolean isGroupATuple;
+
   /** A last part that is null for most keys, and has no say in the reducer. */
   private @Nullable Expr inputOfNulls;
 
@@ -114,7 +117,7 @@ final class Key {
 
   /** The column {@code group}, from a column for each part. */
   Column asGroup(List<Column> columns) {
-    return isTuple ? Column.tuple(columns).defined(plan) : columns.get(0);
+    return isGroupATuple ? Column.tuple(columns).defined(plan) : columns.get(0);
   }
 
   /** The parts as the script sees them. */

@@ -38,7 +38,7 @@ final class Sorts {
   }
 
   /** The rows after a sort node, whose own {@code members} say how it sorts. */
-  static Relation sort(Context context, LogicalRelationalOperator op, Relation rows, Map<String, @Nullable Object> members) throws Unsupported {
+  static Relation sort(Context context, LogicalRelationalOperator op, Relation rows, Map<String, @Nullable Object> members) throws Unsupported, IOException {
     members.putIfAbsent("columns", Column.boundary(context.plan, rows.columns));
     members.put("layout", context.layout(op));
     return rows.shuffled(context.plan, context.plan.node("sort", members, rows.node));

@@ -104,6 +104,9 @@ final class StockShuffle {
 
   /** How stock Pig would run a GROUP and the FOREACH after it. */
   static final class Reducer {
+    /** Whether map tasks would run the functions' first stages. */
+    boolean combines;
+
     /** Whether the shuffle would sort the bags, and so compare keys by value. */
     boolean usesSecondarySort;
 
@@ -123,7 +126,9 @@ final class StockShuffle {
     POForEach foreach = (POForEach) context.scratch.of(user);
     boolean isNext = op.equals(script.input(user));
     boolean mayCombine = isNext && script.inputs(op).size() == 1 && !script.conf.getBoolean(PigConfiguration.PIG_EXEC_NO_COMBINER, false);
-    if (mayCombine && CombinerOptimizerUtil.findAlgebraicOps(foreach.getInputPlans()) != null) {
+    List<?> combined = mayCombine ? CombinerOptimizerUtil.findAlgebraicOps(foreach.getInputPlans()) : null;
+    if (combined != null) {
+      reducer.combines = !combined.isEmpty();
       return reducer;
     }
     PhysicalOperator packer = context.scratch.of(op);

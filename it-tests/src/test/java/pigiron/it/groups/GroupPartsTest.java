@@ -107,6 +107,21 @@ class GroupPartsTest {
         .sameAsStock();
   }
 
+  /** On MapReduce stock merges the three that combine, with the most reducers and with keys in tuples. */
+  @Test
+  @Everywhere
+  void severalShufflesOfOneLoad() {
+    together(
+            "out_int = FOREACH (GROUP a BY i PARALLEL 2) GENERATE group, COUNT(a);",
+            "some = FILTER a BY id > 5;",
+            "out_text = FOREACH (GROUP some BY s PARALLEL 3) GENERATE group, SUM(some.d);",
+            "out_both = FOREACH (GROUP some BY (s, b) PARALLEL 1) GENERATE group, MAX(some.l);",
+            "out_bags = FOREACH (GROUP a BY l PARALLEL 4) GENERATE group, SIZE(BagToTuple(a.id));",
+            "out_distinct = DISTINCT (FOREACH a GENERATE s) PARALLEL 2;")
+        .ignoringInputCounts()
+        .sameAsStock();
+  }
+
   /** Tez sorts these keys by value only if they come from several vertices. */
   @Test
   @Everywhere

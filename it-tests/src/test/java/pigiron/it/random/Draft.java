@@ -9,8 +9,7 @@ import java.util.Set;
 final class Draft {
   
 
-  /** Whether some relation has several consumers. */
-  boolean hasBranches;
+  
 
   private final List<String> statements = new ArrayList<>();
   private final Set<String> unread = new LinkedHashSet<>();
@@ -27,7 +26,7 @@ final class Draft {
 
   /** The alias of a relation that the next statement reads. */
   String read(Relation relation) {
-    hasBranches |= !unread.remove(relation.alias);
+    unread.remove(relation.alias);
     return relation.alias;
   }
 
@@ -45,7 +44,7 @@ final class Draft {
 
   /** The script, which stores the given relations and all that nothing reads. */
   String finish(List<Relation> stored) {
-    stored.forEach(relation -> hasBranches |= unread.add(relation.alias));
+    stored.forEach(relation -> unread.add(relation.alias));
     unread.forEach(
         alias -> add("STORE " + alias + " INTO '$out/" + alias + "' USING PigStorage()"));
     return String.join("\n", statements);

@@ -36,12 +36,9 @@ final class Layouts {
     sortedInParts.add(output.alias);
   }
 
-  Run sameAsStock(Script script, boolean hasBranches) {
+  Run sameAsStock(Script script) {
     sortedInOnePart.forEach(script::outputInKeyOrder);
-    // On MapReduce stock merges the shuffles of branches into one job, with other keys and parts.
-    if (Platform.isTez() || !hasBranches) {
-      partitioned.forEach(script::outputInKeyOrder);
-    }
+    partitioned.forEach(script::outputInKeyOrder);
     Run ours = script.sameAsStock();
     if (!sortedInParts.isEmpty()) {
       Run stock = script.runStock();

@@ -29,7 +29,6 @@ final class Operators {
             draft.read(input), some.alias, condition(input), others.alias, rest),
         some,
         others);
-    draft.hasBranches = true;
     return dice.pick(some, others);
   }
 

@@ -191,7 +191,7 @@ final class RandomCase {
     if (settings.containsKey("pigiron.layout")) {
       script.sameAsStock();
     } else {
-      layouts.sameAsStock(script, draft.hasBranches);
+      layouts.sameAsStock(script);
     }
   }
 
