@@ -21,7 +21,7 @@ SEED ?= 1000
 COUNT ?= 400
 soak: quick-jar ## many random scripts against stock, on both Pigs and both engines
 	scripts/soak $(SEED) $(COUNT) $(PLATFORMS)
-	scripts/it -Dit.sweep=true InterruptedOverwriteTest
+	scripts/it -Dit.sweep=true InterruptedOverwriteTest CommandTest
 	scripts/it -x tez_local -Dit.sweep=true InterruptedOverwriteTest
 
 format: ## rewrites the sources as the formatters want them
@@ -35,7 +35,7 @@ bench: quick-jar ## stock Pig against the jar; python3 -m bench --help explains 
 	python3 -m bench $(SCALE:%=--scale %) $(ENGINE:%=--engine %) $(REPEATS:%=--repeats %) $(PROPS:%=-D %) \
 		$(ONLY:%=--only %) $(SCRIPTS)
 
-dist: ## build/dist/: the versioned jar, its POM, their checksums, and the licences of what is inside
+dist: ## build/dist/: the versioned jar, its POM, their checksums, the licences of what is inside, and bin/pigiron
 	$(GRADLE) dist
 
 clean:

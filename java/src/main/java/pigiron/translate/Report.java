@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
@@ -18,6 +19,23 @@ import org.jspecify.annotations.Nullable;
 /** Tells the user what runs where, and enforces {@code pigiron.strict}. */
 public final class Report {
   public static final Log LOG = LogFactory.getLog("pigiron");
+
+  /** Is told of each operator that is logged on this thread. {@code pigiron survey} listens. */
+  public static final ThreadLocal<Consumer<Placement>> LISTENER =
+      ThreadLocal.withInitial(() -> placement -> {});
+
+  /** Where an operator runs: natively, unless there is a reason. */
+  public static final class Placement {
+    public final String kind;
+    public final String alias;
+    public final @Nullable String reason;
+
+    Placement(String kind, String alias, @Nullable String reason) {
+      this.kind = kind;
+      this.alias = alias;
+      this.reason = reason;
+    }
+  }
 
   private Report() {}
 
@@ -43,6 +61,7 @@ public final class Report {
               : strategy == null ? "native" : "native (" + strategy + ")";
       String line = kind(script, op) + " " + op.getAlias() + ": " + where;
       LOG.info("pigiron: " + line);
+      LISTENER.get().accept(new Placement(kind(script, op), op.getAlias(), reason));
       all++;
       ours += reason == null ? 1 : 0;
       if (reason != null && (op instanceof LOJoin || Storages.isOurs(op))) {
