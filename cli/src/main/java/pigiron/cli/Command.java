@@ -18,8 +18,7 @@ import pigiron.cli.survey.Survey;
  */
 public final class Command extends ScriptEngine {
   @Override
-  protected Map<String, List<PigStats>> main(
-      PigContext pig, String file) throws IOException {
+  protected Map<String, List<PigStats>> main(PigContext pig, String file) throws IOException {
     Request request = new Request(Paths.get(file), pig);
     switch (request.one("step")) {
       case "survey":

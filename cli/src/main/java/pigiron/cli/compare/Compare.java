@@ -138,7 +138,8 @@ public final class Compare {
   }
 
   private Trial run(boolean hasPigiron) {
-    OperatingSystemMXBean jvm = (OperatingSystemMXBean) ManagementFactory.getOperatingSystemMXBean();
+    OperatingSystemMXBean jvm =
+        (OperatingSystemMXBean) ManagementFactory.getOperatingSystemMXBean();
     long cpu = jvm.getProcessCpuTime();
     long start = System.nanoTime();
     Trial trial = new Trial();

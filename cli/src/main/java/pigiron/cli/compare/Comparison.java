@@ -93,7 +93,9 @@ final class Comparison extends Session {
       FileStatus other = right.get(name);
       if (name.startsWith(".")) {
         // No loader takes .pig_schema or .pig_header for rows, and they are small.
-        if (one == null || other == null || !SameBytes.same(one.getPath(), other.getPath(), conf, () -> {})) {
+        if (one == null
+            || other == null
+            || !SameBytes.same(one.getPath(), other.getPath(), conf, () -> {})) {
           verdict.differsIn(name);
         }
       } else if (one == null || other == null || one.getLen() != other.getLen()) {
@@ -110,13 +112,11 @@ final class Comparison extends Session {
   /** The files under a directory, by their paths from it, less the numbers of Tez's vertices. */
   private Map<String, FileStatus> list(Path directory, String prefix, Map<String, FileStatus> found)
       throws IOException {
-    FileStatus[] entries = files.listStatus(directory);
+    FileStatus[] entries = files.listStatus(directory, path -> !path.getName().startsWith("_"));
     Arrays.sort(entries);
     for (FileStatus entry : entries) {
       String name = prefix + entry.getPath().getName().replaceFirst("-v\\d+-o\\d+-", "-");
-      if (entry.getPath().getName().startsWith("_")) {
-        continue;
-      } else if (entry.isDirectory()) {
+      if (entry.isDirectory()) {
         list(entry.getPath(), name + "/", found);
       } else {
         // The branches of a UNION each have a vertex, and each count their parts from 0.

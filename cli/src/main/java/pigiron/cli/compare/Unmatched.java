@@ -15,7 +15,8 @@ import org.apache.pig.data.TupleFactory;
 
 /**
  * Pairs stock's rows of one {@link Shape} with Pigiron's that have nearly the same numbers, and
- * gives the rest as differences. The rows come sorted by magnitude, so partners are near each other.
+ * gives the rest as differences. The rows come sorted by magnitude, so partners are near each
+ * other.
  */
 @OutputSchema("rows:{(kind:chararray, text:chararray, copies:long)}")
 public final class Unmatched extends EvalFunc<DataBag> {

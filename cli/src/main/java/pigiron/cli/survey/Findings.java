@@ -47,7 +47,8 @@ final class Findings {
     }
     leftToPig()
         .limit(1)
-        .forEach(op -> remarks.add("Left to Pig: " + op.kind + " " + op.alias + ": " + op.reason + "."));
+        .forEach(
+            op -> remarks.add("Left to Pig: " + op.kind + " " + op.alias + ": " + op.reason + "."));
     remark(remarks, "Depends on order: ", orderDependent);
     remark(remarks, "Made-up parameters: ", standIns.keySet());
     return String.join(" ", remarks);
