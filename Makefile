@@ -21,7 +21,7 @@ SEED ?= 1000
 COUNT ?= 400
 soak: quick-jar ## many random scripts against stock, on both Pigs and both engines
 	scripts/soak $(SEED) $(COUNT) $(PLATFORMS)
-	scripts/it -Dit.sweep=true InterruptedOverwriteTest CommandTest
+	scripts/it -Dit.sweep=true InterruptedOverwriteTest CommandTest boundary.OwnJvmTest
 	scripts/it -x tez_local -Dit.sweep=true InterruptedOverwriteTest
 
 format: ## rewrites the sources as the formatters want them

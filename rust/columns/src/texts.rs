@@ -137,6 +137,13 @@ impl Texts {
     /// Appends the values to `bytes`, back to back.
     pub fn copy_to(&self, bytes: &mut Vec<u8>) {
         let (start, data) = (bytes.len(), self.data());
+        // A column that was built, or read from a block, lies back to back already.
+        if let (Some(first), Some(last)) = (self.spans.first(), self.spans.last())
+            && self.spans.windows(2).all(|pair| pair[0].start + pair[0].len == pair[1].start)
+            && !last.is_null()
+        {
+            return bytes.extend_from_slice(&data[first.start as usize..(last.start + last.len) as usize]);
+        }
         bytes.resize(start + self.text_bytes() + STRIDE, 0);
         let end = self.spans.iter().fold(start, |end, &span| copy(data, span, bytes, end));
         bytes.truncate(end);

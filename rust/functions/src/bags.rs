@@ -98,8 +98,10 @@ pub fn to_tuple(arguments: &[Column]) -> Partial {
     })
 }
 
+type OrderedSet<'a> = (HashSet<&'a [u8]>, Vec<&'a [u8]>);
+
 /// A bag's distinct tuples, as a set and in the order of the `HashSet` that Pig puts them in.
-fn hash_set(bag: Option<&[u8]>) -> Result<(HashSet<&[u8]>, Vec<&[u8]>), Undecided> {
+fn hash_set(bag: Option<&[u8]>) -> Result<OrderedSet<'_>, Undecided> {
     let (mut set, mut distinct, mut hashes) = (HashSet::new(), Vec::new(), Vec::new());
     for tuple in tuples(Datum(required(bag)?))?.filter(|tuple| set.insert(tuple.0)) {
         distinct.push(tuple.0);

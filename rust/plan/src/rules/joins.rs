@@ -100,12 +100,30 @@ impl Choice<'_, '_> {
     fn replicate(&mut self, how: &'static str) -> &'static str {
         self.join.strategy = Strategy::Replicated;
         self.join.keeps_order = self.join.asked != JoinKind::Plain;
+        let may_scan = !self.needs_job_of_its_own();
         for side in self.built() {
             let input = self.inputs[side];
             self.inputs[side] =
-                self.cheap_side_scan(side).unwrap_or_else(|| self.planner.plan.broadcast(input));
+                may_scan.then(|| self.cheap_side_scan(side)).flatten().unwrap_or_else(|| self.planner.plan.broadcast(input));
         }
         how
+    }
+
+    /// On MapReduce, stock streams a reducer's rows that are used twice through a map task, which names
+    /// the part files. A broadcast has the same effect.
+    fn needs_job_of_its_own(&self) -> bool {
+        let plan = &*self.planner.plan;
+        let is_split = |node: &NodeId| matches!(plan.operator(*node), Operator::Split(_));
+        let reduces = |node: &NodeId| match plan.operator(*node) {
+            Operator::Join(join) => join.strategy == Strategy::Shuffle,
+            operator => matches!(operator, Operator::Aggregate(_) | Operator::Sort(_) | Operator::Limit(_)),
+        };
+        let mut path = plan.streamed_path(self.inputs[self.join.streamed]);
+        let is_direct = !path.iter().any(reduces);
+        while let Some(split) = path.last().copied().filter(is_split) {
+            path.extend(plan.streamed_path(plan.input(split)));
+        }
+        !self.planner.context.is_tez && self.join.layout.is_visible && is_direct && path.iter().any(reduces)
     }
 
     /// A side scan, if having every task read the side costs less than a job that reads it once.

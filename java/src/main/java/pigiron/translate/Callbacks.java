@@ -77,7 +77,7 @@ public final class Callbacks {
   Expr function(String name, ValueEncoding result) {
     return isOneOperator && isPure && !name.isEmpty()
         ? guarded(result, typed -> call(name, typed, ArgumentAdapter.NONE, result))
-        : call("", result);
+        : call(name, result);
   }
 
   /** The call of an Accumulator, which gets its bags in pieces. */

@@ -39,7 +39,7 @@ final class GroupRows {
     List<PhysicalPlan> plans = foreach.getInputPlans();
     int[] users = IntStream.range(0, plans.size()).filter(item -> usesBag(plans.get(item))).toArray();
     NestedBag bag = users.length == 1 ? NestedBag.of(Operands.result(plans.get(users[0]))) : null;
-    if (bag == null || !foreach.getToBeFlattened().get(users[0]) || grouping.inputs.size() > 1) {
+    if (bag == null || !foreach.getToBeFlattened().get(users[0])) {
       throw new Unsupported("it does more than flatten the bag");
     }
     GroupRows own = new GroupRows(context, grouping, expressions.on(grouping.inputs.get(0)));

@@ -2,13 +2,16 @@ package pigiron.translate;
 
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntFunction;
 import java.util.function.UnaryOperator;
 import org.apache.pig.backend.hadoop.executionengine.physicalLayer.plans.PhysicalPlan;
 import org.apache.pig.data.DataType;
 import org.apache.pig.impl.logicalLayer.FrontendException;
 import org.apache.pig.newplan.Operator;
+import org.apache.pig.newplan.logical.expression.LogicalExpressionPlan;
 import org.apache.pig.newplan.logical.relational.LOCross;
 import org.apache.pig.newplan.logical.relational.LOJoin;
 import org.apache.pig.newplan.logical.relational.LOStream;
@@ -45,7 +48,7 @@ final class Joins {
   }
 
   static Relation translate(Context context, LOJoin op, List<Relation> inputs) throws Unsupported, IOException {
-    List<Key> keys = keys(context, op, inputs);
+    List<Key> keys = keys(context, op, op::getJoinPlan, inputs);
     List<Object> sides = new ArrayList<>();
     List<Column> rows = new ArrayList<>();
     for (int side = 0; side < inputs.size(); side++) {
@@ -87,12 +90,12 @@ final class Joins {
     return (LogicalRelationalOperator) context.script.inputs(op).get(side);
   }
 
-  private static Object side(Context context, Operator op, int side, Key key, boolean isPreserved) {
+  static Object side(Context context, Operator op, int side, Key key, boolean isPreserved) {
     return Json.object("alias", String.valueOf(input(context, op, side).getAlias()), "key", key.describe(), "isPreserved", isPreserved);
   }
 
   /** One input's row on the rows of the join, where it may be padding of so many {@code nulls}. */
-  private static Column carried(PlanBuilder plan, int side, Relation input, int nulls, boolean isShuffled) throws IOException {
+  static Column carried(PlanBuilder plan, int side, Relation input, int nulls, boolean isShuffled) throws IOException {
     UnaryOperator<Column> carry = column -> {
       Column carried = column.with(plan.carried(side, column.expr));
       carried = nulls > 0 ? carried.orNull() : carried;
@@ -101,7 +104,7 @@ final class Joins {
     return input.hasSchema() ? Column.tuple(Column.map(input.columns, carry)) : carry.apply(nulls > 0 ? input.tuple() : input.row()).orNulls(nulls);
   }
 
-  private static Relation join(Context context, LogicalRelationalOperator op, Map<String, @Nullable Object> members, List<Relation> inputs, List<Column> rows) throws Unsupported, IOException {
+  static Relation join(Context context, LogicalRelationalOperator op, Map<String, @Nullable Object> members, List<Relation> inputs, List<Column> rows) throws Unsupported, IOException {
     members.put("alias", String.valueOf(op.getAlias()));
     members.put("layout", context.layout(op));
     int node = context.plan.node("join", members, inputs.stream().map(input -> input.node).toArray(Integer[]::new));
@@ -119,17 +122,17 @@ final class Joins {
     }
   }
 
-  private static List<Key> keys(Context context, LOJoin op, List<Relation> inputs) throws Unsupported, IOException {
-    int parts = op.getJoinPlan(0).size();
+  static List<Key> keys(Context context, LogicalRelationalOperator op, IntFunction<Collection<LogicalExpressionPlan>> plans, List<Relation> inputs) throws Unsupported, IOException {
+    int parts = plans.apply(0).size();
     List<Key> keys = new ArrayList<>();
     for (int side = 0; side < inputs.size(); side++) {
-      keys.add(Script.isMerge(op) ? new Key(context.plan, parts > 1, false) : StockShuffle.key(context, op, parts > 1));
+      keys.add(op instanceof LOJoin && Script.isMerge((LOJoin) op) ? new Key(context.plan, parts > 1, false) : StockShuffle.key(context, op, parts > 1));
     }
     for (int part = 0; part < parts; part++) {
       List<Column> columns = new ArrayList<>();
       byte declared = DataType.BYTEARRAY;
       for (int side = 0; side < inputs.size(); side++) {
-        PhysicalPlan expression = context.scratch.of(op, new ArrayList<>(op.getJoinPlan(side)).get(part));
+        PhysicalPlan expression = context.scratch.of(op, new ArrayList<>(plans.apply(side)).get(part));
         declared = Operands.result(expression).getResultType();
         if (DataType.isComplex(declared)) {
           throw new Unsupported("its key is a " + DataType.findTypeName(declared));

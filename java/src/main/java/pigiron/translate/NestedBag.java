@@ -96,6 +96,10 @@ final class NestedBag {
     return kinds.matches("[FfPGg]*(S[FfPGg]*|D[FPG]*)?");
   }
 
+  boolean isProjection() {
+    return kinds.matches("P*");
+  }
+
   boolean isSorted() {
     return kinds.contains("S");
   }

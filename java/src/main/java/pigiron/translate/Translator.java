@@ -168,7 +168,8 @@ public final class Translator {
     Expressions expressions = context.expressions(op, input);
     if (grouping != null && grouping.op.equals(script.input(op))) {
       try {
-        return GroupRows.translate(context, grouping, context.expressions(op, input), (POForEach) context.scratch.of(op));
+        POForEach trial = (POForEach) context.scratch.of(op);
+        return grouping.inputs.size() > 1 ? CogroupJoin.translate(context, grouping, trial) : GroupRows.translate(context, grouping, context.expressions(op, input), trial);
       } catch (Unsupported needsBags) {
         expressions.accumulates = StockShuffle.reducer(context, grouping.op).accumulates;
       }

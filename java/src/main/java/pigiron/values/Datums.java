@@ -28,6 +28,7 @@ import org.jspecify.annotations.Nullable;
  * Any of Pig's values as bytes that say what they are. {@code rust/columns/src/datum.rs} gives the
  * format. A datetime keeps its zone's name and a map its order, which Pig's own format would lose.
  */
+@SuppressWarnings("ByteBufferBackingArray") // Each buffer here wraps a whole array.
 public final class Datums {
   static final byte RUN = 121;
 

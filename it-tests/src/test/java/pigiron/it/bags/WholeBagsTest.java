@@ -1,5 +1,6 @@
 package pigiron.it.bags;
 
+import static org.junit.jupiter.api.Assertions.assertTrue;
 import static pigiron.it.groups.Table.bytesPerSplit;
 import static pigiron.it.groups.Table.separately;
 import static pigiron.it.groups.Table.together;
@@ -9,6 +10,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import pigiron.it.harness.Everywhere;
+import pigiron.it.harness.Run;
 
 /** GROUP and COGROUP with their bags, nested blocks, FLATTEN, CROSS and CUBE, against stock Pig. */
 @Everywhere
@@ -24,9 +26,9 @@ class WholeBagsTest {
                 + " n = FILTER l BY i > 1; GENERATE group, d, e, SUM(n.i), AVG(l.i), MAX(l.s), FLATTEN(n); };",
             "out_flat = FOREACH g { few = FILTER a BY id < 20; o = ORDER few BY id; i = FOREACH o GENERATE id, FLATTEN(TOKENIZE(s)), FLATTEN(TOBAG(i, 7));"
                 + " more = FILTER a BY id < 30; u = DISTINCT more.u; c = CROSS i, u; GENERATE i, c; };",
-            "kept = FOREACH (FILTER g BY COUNT_STAR(a) > 100) GENERATE group AS k, a AS rows;",
-            "joined = JOIN kept BY k, a BY b;",
-            "out_later = FOREACH (FILTER joined BY id < 9) { o = ORDER rows BY bd, t, id; l = LIMIT o 2; GENERATE id, SUM(rows.u), MIN(rows.t), l.bi; };")
+            "large = FILTER g BY COUNT_STAR(a) > 100;", "kept = FOREACH large GENERATE group AS k, a AS rows;",
+            "all_ = FOREACH a GENERATE b, id;", "joined = JOIN kept BY k, all_ BY b;",
+            "first = FILTER joined BY id < 9;", "out_later = FOREACH first { o = ORDER rows BY bd, t, id; l = LIMIT o 2; GENERATE id AS n, SUM(rows.u), MIN(rows.t), l.bi; };")
         .set("pigiron.memory", memory)
         .splitSize(bytesPerSplit(3))
         .inAnyOrder()
@@ -58,6 +60,18 @@ class WholeBagsTest {
             "out_null = FOREACH g GENERATE FLATTEN((IsEmpty(a) ? null : a)), COUNT(b);")
         .inAnyOrder()
         .sameAsStock();
+  }
+
+  @Test
+  void aCogroupThatIsOnlyFlattenedIsAJoin() {
+    Run run = overTables(
+            "j = FOREACH (COGROUP a BY k, c BY (int) k) GENERATE FLATTEN(a.(x, s)), group, FLATTEN(c);",
+            "out_sums = FOREACH (GROUP j BY z PARALLEL 1) GENERATE group, SUM(j.x), MAX(j.s), MIN(j.\\$2);",
+            "d = LOAD '$in/a' USING PigStorage() AS (k:int, s:chararray);",
+            "out_rows = FOREACH (COGROUP d BY (k, s), b BY (k, s) PARALLEL 2) GENERATE group, FLATTEN(d), FLATTEN(b.y);")
+        .outputInKeyOrder("out_rows", 0)
+        .sameAsStock();
+    assertTrue(run.decisions().stream().anyMatch(line -> line.endsWith("native (replicated)")), run::log);
   }
 
   /** Where the width of a tuple is not its schema's, later columns shift. */

@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
@@ -36,8 +37,10 @@ class OwnJvmTest {
     run("thousand", "-Xms128m", "-Xmx128m", "-XX:+AlwaysPreTouch");
   }
 
+  /** This takes four minutes, so {@code make soak} runs it. */
   @Test
   @EnabledOnOs(OS.LINUX)
+  @EnabledIfSystemProperty(named = "it.sweep", matches = "true")
   void aThousandJobsLeaveNoMemoryOrFiles() throws Exception {
     // Most of a tiny job's time goes into copying settings, and local mode needs none of these.
     for (String part : Arrays.asList("yarn", "hdfs", "hdfs-rbf")) {
