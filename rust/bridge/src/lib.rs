@@ -7,6 +7,7 @@
 #![allow(unsafe_code, missing_docs)]
 
 mod boundary;
+mod compressed;
 mod hdfs;
 mod host;
 mod logging;
@@ -21,7 +22,7 @@ use jni::sys::{jint, jlong};
 use jni::{EnvUnowned, JValue, jni_sig, jni_str};
 use pigiron_engine::{Extent, FileSampler, Input, Stage};
 use pigiron_plan::from_json;
-use pigiron_text::{Dialect, Writer};
+use pigiron_text::{Dialect, Reader, Writer};
 
 use boundary::{Result, enter};
 
@@ -42,8 +43,8 @@ pub extern "C" fn Java_pigiron_bridge_Native_parseDialect<'local>(
 ) -> JByteArray<'local> {
     enter(env, |env| {
         let dialect = dialect(env, &json)?;
-        let start =
-            [dialect.splitting() as u8, dialect.field_delimiter().first().copied().unwrap_or_default()];
+        let delimiter = dialect.field_delimiter().first().copied().unwrap_or_default();
+        let start = [dialect.splitting() as u8, delimiter, dialect.reads_header().into()];
         Ok(env.byte_array_from_slice(&[&start, dialect.stock_options().as_bytes()].concat())?)
     })
 }
@@ -59,6 +60,31 @@ pub extern "C" fn Java_pigiron_bridge_Native_header<'local>(
         let names: Vec<String> = serde_json::from_slice(&env.convert_byte_array(&names)?)?;
         let header = Writer::new(&dialect(env, &json)?).header(&names)?;
         Ok(env.byte_array_from_slice(&header)?)
+    })
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn Java_pigiron_bridge_Native_readHeader<'local>(
+    env: EnvUnowned<'local>,
+    _: JClass,
+    json: JByteArray,
+    file: JObject,
+) -> JByteArray<'local> {
+    enter(env, |env| {
+        let (source, split) = source::open(env.new_global_ref(&file)?)?;
+        let reader = Reader::new(source, split, &dialect(env, &json)?)?;
+        entries(env, reader.names().iter().enumerate().map(|(at, name)| (at.to_string(), name)).collect())
+    })
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn Java_pigiron_bridge_Native_deflate<'local>(
+    env: EnvUnowned<'local>,
+    _: JClass,
+    text: JByteArray,
+) -> JByteArray<'local> {
+    enter(env, |env| {
+        Ok(env.byte_array_from_slice(&pigiron_compression::deflate(&env.convert_byte_array(&text)?)?)?)
     })
 }
 

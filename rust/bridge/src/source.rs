@@ -5,10 +5,11 @@ use std::io;
 use jni::objects::{JObject, JObjectArray, JString};
 use jni::refs::Global;
 use jni::{JValue, jni_sig, jni_str};
+use pigiron_compression::Format;
 use pigiron_text::{Layout, Source, Split};
 
 use crate::boundary::call_java;
-use crate::hdfs;
+use crate::{compressed, hdfs};
 
 pub struct JavaSource(Global<JObject<'static>>);
 
@@ -27,10 +28,31 @@ pub fn open(file: Global<JObject<'static>>) -> io::Result<(Box<dyn Source>, Spli
         let name = env.call_method(&source.0, jni_str!("name"), jni_sig!("()Ljava/lang/String;"), &[])?;
         Ok(Split { name: env.cast_local::<JString>(name.l()?)?.try_to_string(env)?, start, end, layout })
     })?;
-    Ok((hdfs::prefer(source, &split)?, split))
+    let source = match source.format()? {
+        Some(format) => compressed::open(source, format, &split),
+        None => hdfs::prefer(source, &split)?,
+    };
+    Ok((source, split))
 }
 
 impl JavaSource {
+    /// The format that we are to decode, if Java gives the file's bytes as they are stored.
+    fn format(&self) -> io::Result<Option<Format>> {
+        let name = call_java(|env| {
+            let name = env.call_method(&self.0, jni_str!("format"), jni_sig!("()Ljava/lang/String;"), &[])?;
+            env.cast_local::<JString>(name.l()?)?.try_to_string(env)
+        })?;
+        Ok(Some(match name.as_str() {
+            "" => return Ok(None),
+            "deflate" => Format::Deflate,
+            "bzip2" => Format::Bzip2,
+            "zstd" => Format::Zstd,
+            "lz4" => Format::Lz4,
+            "snappy" => Format::Snappy,
+            _ => return Err(io::Error::other(format!("there is no decoder for {name}"))),
+        }))
+    }
+
     /// The URL, the user, the path, and each setting's name and value; empty if only Java may read the file.
     pub fn native_access(&self) -> io::Result<Vec<String>> {
         call_java(|env| {

@@ -2,6 +2,9 @@
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use crate::batch::Batch;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Count {
@@ -68,7 +71,17 @@ pub struct Counters {
 struct State {
     undrained: BTreeMap<Count, u64>,
     shown: BTreeMap<Count, usize>,
+    first_bad: Option<BadRecord>,
     is_silent: bool,
+}
+
+/// A short row, or a record with a bad value.
+#[derive(Clone)]
+struct BadRecord {
+    /// Its file and offset, unless the value was converted after its row had left the record.
+    place: Option<(Rc<str>, u64)>,
+    /// `None` once it is drained.
+    description: Option<String>,
 }
 
 impl Counters {
@@ -78,10 +91,37 @@ impl Counters {
         }
     }
 
-    /// What has been counted since the last call, by name.
+    /// What has been counted since the last call, by name. A new first bad record is among them: its kind is
+    /// `example`, its name is its file, a line feed and its description, and its number is its offset.
     pub fn drain(&self) -> Vec<(String, u64)> {
-        let counts = std::mem::take(&mut self.state.borrow_mut().undrained);
-        counts.into_iter().map(|(count, more)| (count.name(), more)).collect()
+        let state = &mut *self.state.borrow_mut();
+        let example = state.first_bad.as_mut().and_then(|bad| {
+            let (file, offset) = bad.place.clone().unwrap_or_default();
+            Some((format!("example:{file}\n{}", bad.description.take()?), offset))
+        });
+        let counts = std::mem::take(&mut state.undrained);
+        counts.into_iter().map(|(count, more)| (count.name(), more)).chain(example).collect()
+    }
+
+    /// Keeps `row` as the example for the client, if no bad record so far has an earlier file or offset.
+    pub fn note_bad(&self, batch: &Batch, row: usize, fault: impl FnOnce() -> String) {
+        let first = &mut self.state.borrow_mut().first_bad;
+        let scanned = batch.scanned.as_ref();
+        let place =
+            scanned.map(|scanned| (Rc::clone(&scanned.path), scanned.records.offset(batch.record(row))));
+        if first
+            .as_ref()
+            .is_some_and(|first| (first.place.is_none(), &first.place) <= (place.is_none(), &place))
+        {
+            return;
+        }
+        let mut description = fault();
+        if let Some(scanned) = scanned {
+            let texts = scanned.records.whole(Some(&[batch.record(row) as u32]));
+            description +=
+                &format!("{}: {}", batch.describe_place(row), excerpt(texts.get(0).unwrap_or_default()));
+        }
+        *first = Some(BadRecord { place, description: Some(description) });
     }
 
     pub fn get(&self, count: Count) -> u64 {
@@ -107,4 +147,16 @@ impl Counters {
             log::log!(level, "{record}");
         }
     }
+}
+
+/// The start of a record, on one line.
+fn excerpt(text: &[u8]) -> String {
+    const SHOWN: usize = 200;
+    let shown = String::from_utf8_lossy(&text[..text.len().min(SHOWN)]);
+    let legible = |c: char| if c.is_control() { c.escape_default().to_string() } else { c.to_string() };
+    format!(
+        "'{}{}'",
+        shown.chars().map(legible).collect::<String>(),
+        if text.len() > SHOWN { "..." } else { "" }
+    )
 }

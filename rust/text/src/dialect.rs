@@ -9,7 +9,7 @@ use crate::error::excerpt;
 use crate::options::Options;
 use crate::quoting::{QUOTE, UTF8_MARK, is_escape_letter};
 use crate::scanner::{CTRL_B, Ending, Scanner};
-use crate::{Error, Result, delimiter};
+use crate::{Error, Header, Result, delimiter};
 
 /// Offsets into a buffer have 32 bits, and a buffer may be twice its longest record.
 const LONGEST_RECORD: u64 = (1 << 31) - (1 << 24);
@@ -42,6 +42,8 @@ pub struct DialectSpec {
     pub max_record: u64,
     /// Hadoop's `line.maxlength`: a record that reaches it with its delimiter is skipped.
     pub skip_from: Option<u64>,
+    /// The header of the LOAD's first file, whose order the other files must keep.
+    pub first_header: Option<Header>,
 }
 
 /// Which files can be read in parts.
@@ -59,7 +61,7 @@ pub enum Splitting {
 #[derive(Clone, Debug)]
 pub struct Dialect(pub(crate) Arc<Rules>);
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Rules {
     pub storage: Storage,
     /// For loading. If it has `no_ctrl_b`, each file is first examined for ctrl-B records.
@@ -67,6 +69,13 @@ pub(crate) struct Rules {
     /// `-record`; a store does not follow the job's delimiter.
     pub record: Option<Vec<u8>>,
     pub header: u64,
+    /// Whether the first records of each file are examined; see [`crate::preamble`].
+    pub examines: bool,
+    pub first_header: Option<Header>,
+    /// Whether a blank line is no row where rows have several columns. To stock it is one.
+    pub skips_blank_lines: bool,
+    /// How many columns the schema has.
+    pub columns: Option<usize>,
     pub null: Option<Vec<u8>>,
     pub charset: Option<Charset>,
     pub max_record: usize,
@@ -88,12 +97,19 @@ impl Dialect {
             _ => delimiter::field(&spec.delimiter, storage, charset, options.charset.is_some())?,
         };
         let record = options.record.map(|text| delimiter::strict(text, charset)).transpose()?;
-        let escape = match options.escape.map(|text| delimiter::strict(text, charset)).transpose()?.as_deref()
+        let byte = |name: &str, text: Option<&str>| match text
+            .map(|text| delimiter::strict(text, charset))
+            .transpose()?
+            .as_deref()
         {
-            None => None,
-            Some(&[byte]) => Some(byte),
-            Some(_) => return refuse("-escape takes one byte"),
+            None => Ok(None),
+            Some(&[byte]) => Ok(Some(byte)),
+            Some(_) => refuse(format!("-{name} takes one byte")),
         };
+        let (escape, quote) =
+            (byte("escape", options.escape)?, byte("quote", options.quote)?.unwrap_or(QUOTE));
+        // A quote that escapes itself is what -csv has anyway.
+        let quote_escape = byte("quoteescape", options.quote_escape)?.filter(|&byte| byte != quote);
         let null = options.null.map(|text| delimiter::unescape(text, charset)).transpose()?;
         let Ok(header) = options.header.map_or(Ok(0), str::parse::<u16>) else {
             return refuse("-header=N takes a number of records, up to 65535");
@@ -103,30 +119,48 @@ impl Dialect {
             Some(bytes) => Ending::Bytes(bytes.clone()),
             None => Ending::Lines,
         };
-        let uses_ctrl_b = field.contains(&CTRL_B) || escape == Some(CTRL_B);
+        let uses_ctrl_b =
+            field.contains(&CTRL_B) || [escape, Some(quote), quote_escape].contains(&Some(CTRL_B));
         let scanner = Scanner {
             no_ctrl_b: storage == Storage::New && ending == Ending::Lines && !uses_ctrl_b,
             field,
             ending,
             escape,
             csv: options.csv,
+            quote,
+            quote_escape,
             singleline: options.singleline,
         };
+        let is_ours = options.any || storage == Storage::New;
         let rules = Rules {
             storage,
             scanner,
             record,
             header: header.into(),
+            examines: is_ours && (header > 1 || !options.header_is_counted),
+            first_header: spec.first_header.clone(),
+            skips_blank_lines: is_ours,
+            columns: None,
             null: null.map(|(bytes, _)| bytes).filter(|bytes| !bytes.is_empty()),
             charset,
             max_record: spec.max_record.min(LONGEST_RECORD) as usize,
             skip_from: spec.skip_from.and_then(|size| size.try_into().ok()).unwrap_or(usize::MAX),
             stock_options: options.stock,
         };
-        if options.any || storage == Storage::New || rules.scanner.field.len() > 1 {
+        if is_ours || rules.scanner.field.len() > 1 {
             rules.check()?;
         }
         Ok(Self(Arc::new(rules)))
+    }
+
+    /// This dialect for a LOAD whose schema has so many columns, if it has a schema.
+    pub fn with_columns(self, columns: Option<usize>) -> Self {
+        Self(Arc::new(Rules { columns, ..Arc::unwrap_or_clone(self.0) }))
+    }
+
+    /// Whether a file's header is read and checked, rather than absent or only skipped.
+    pub fn reads_header(&self) -> bool {
+        self.0.examines && self.0.header > 0
     }
 
     /// Which files can be read in parts.
@@ -160,14 +194,21 @@ fn refuse<T>(why: impl Into<String>) -> Result<T> {
 impl Rules {
     /// Refuses settings that contradict each other.
     fn check(&self) -> Result<()> {
-        let Scanner { field, ending, escape, csv, .. } = &self.scanner;
+        let Scanner { field, ending, escape, csv, quote, quote_escape, .. } = &self.scanner;
         let record = ending.bytes();
         let in_delimiters = |byte: u8| field.contains(&byte) || record.contains(&byte);
         if ending.occurs_in(field) {
             return refuse(format!("The field delimiter '{}' holds the record delimiter", excerpt(field)));
         }
-        if *csv && (in_delimiters(QUOTE) || *escape == Some(QUOTE)) {
-            return refuse("With -csv, the double quote cannot be an escape or part of a delimiter");
+        if *csv && (in_delimiters(*quote) || *escape == Some(*quote)) {
+            let quote = if *quote == QUOTE { "double quote" } else { "quote" };
+            return refuse(format!("With -csv, the {quote} cannot be an escape or part of a delimiter"));
+        }
+        if *quote != QUOTE && !(quote.is_ascii_punctuation() || quote.is_ascii_control()) {
+            return refuse("-quote takes a punctuation mark or a control character of ASCII");
+        }
+        if quote_escape.is_some_and(|byte| in_delimiters(byte) || escape.is_some()) {
+            return refuse("-quoteescape cannot be part of a delimiter, or be given with -escape");
         }
         if let Some(escape) = *escape {
             if in_delimiters(escape) || is_escape_letter(escape) {
@@ -179,14 +220,19 @@ impl Rules {
         }
         if let Some(null) = &self.null {
             let line = [null, ending.written()].concat();
-            let quoted = *csv && null[0] == QUOTE;
+            let quoted = *csv && null[0] == *quote;
             if quoted || self.scanner.first_miscut(&line, [[null.len()]]).is_some() {
                 return refuse("-null must be one plain field: no delimiter, opening quote or final escape");
             }
         }
         if let Some(charset) = self.charset
-            && let Some(byte) =
-                field.iter().chain(record).chain(escape).find(|&&byte| charset.can_trail(byte))
+            && let Some(byte) = field
+                .iter()
+                .chain(record)
+                .chain(escape)
+                .chain(quote_escape)
+                .chain(csv.then_some(quote))
+                .find(|&&byte| charset.can_trail(byte))
         {
             let (name, byte) = (charset.name(), byte.escape_ascii());
             return refuse(format!(

@@ -83,6 +83,41 @@ pub enum Fault {
     /// The file starts with a UTF-8 byte-order mark, under another charset.
     #[error("the byte-order mark says UTF-8, but -charset says {0}. Load this file without -charset.")]
     NotInCharset(&'static str),
+    /// The first records have another field delimiter.
+    #[error(
+        "the fields seem to be parted by '{seems}', not by '{given}'. Give that as the first argument, or take \
+         the file as it is with -header={header}."
+    )]
+    OtherDelimiter {
+        /// The delimiter that fits, as a script spells it.
+        seems: String,
+        /// The one that was given.
+        given: String,
+        /// Whether there is a header, as a number of records.
+        header: u64,
+    },
+    /// The header is not the first record, but the one with this number.
+    #[error(
+        "this record looks like the header, and a title stands above it. Write -header={0} to skip both, or \
+         -header=1 to take the file as it is."
+    )]
+    HeaderBelowTitle(u64),
+    /// Two files of a LOAD have a name in different columns.
+    #[error(
+        "the header has '{name}' in column {here}, but {file} has it in column {there}. Load the files apart, \
+         each with its own schema, and combine them with UNION ONSCHEMA. -header=1 skips one record and checks \
+         nothing."
+    )]
+    ColumnMoved {
+        /// The column's name.
+        name: String,
+        /// Its number in this file, from 1.
+        here: usize,
+        /// Its number in the other.
+        there: usize,
+        /// The other file.
+        file: String,
+    },
     /// The caller ignored [`crate::Dialect::splitting`].
     #[error("a split starts here, but with these options the file must be read whole. Let Pigiron split it.")]
     Unsplittable,

@@ -11,6 +11,7 @@ mod dialect;
 mod error;
 mod masks;
 mod options;
+mod preamble;
 pub mod print;
 mod quoting;
 mod reader;
@@ -23,6 +24,7 @@ mod writer;
 
 pub use dialect::{Dialect, DialectSpec, Splitting, Storage};
 pub use error::{Error, Fault, Result};
+pub use preamble::Header;
 pub use reader::Reader;
 pub use records::Records;
 pub use source::{Layout, Source, Split};

@@ -2,12 +2,14 @@
 
 use crate::{Error, Result, Storage};
 
-pub(crate) const VALID: &str = "-record=D, -header[=N], -csv, -singleline, -escape=C, -null=S, -charset=NAME, \
-                                -schema, -noschema, -tagFile, -tagPath, -tagsource and -overwrite true";
+pub(crate) const VALID: &str = "-record=D, -header[=N], -csv, -quote=C, -quoteescape=C, -singleline, \
+                                -escape=C, -null=S, -charset=NAME, -schema, -noschema, -tagFile, -tagPath, \
+                                -tagsource and -overwrite true";
 
 const STOCK: [&str; 6] = ["schema", "noschema", "tagFile", "tagPath", "tagsource", "overwrite"];
 
-const OURS: [&str; 7] = ["record", "header", "csv", "singleline", "escape", "null", "charset"];
+const OURS: [&str; 9] =
+    ["record", "header", "csv", "quote", "quoteescape", "singleline", "escape", "null", "charset"];
 
 /// Whether the first word of `text` names an option.
 pub(crate) fn is_option_name(text: &str) -> bool {
@@ -20,6 +22,10 @@ pub(crate) fn is_option_name(text: &str) -> bool {
 pub(crate) struct Options<'a> {
     pub record: Option<&'a str>,
     pub header: Option<&'a str>,
+    /// Whether `-header` came with its number.
+    pub header_is_counted: bool,
+    pub quote: Option<&'a str>,
+    pub quote_escape: Option<&'a str>,
     pub escape: Option<&'a str>,
     pub null: Option<&'a str>,
     pub charset: Option<&'a str>,
@@ -71,6 +77,7 @@ impl<'a> Options<'a> {
                 "'{word}' is not an option; a value follows an equals sign"
             )));
         }
+        options.csv |= options.quote.is_some() || options.quote_escape.is_some();
         if options.singleline && !options.csv {
             return Err(Error::Arguments("-singleline needs -csv".into()));
         }
@@ -86,7 +93,12 @@ impl<'a> Options<'a> {
                 *(if name == "csv" { &mut self.csv } else { &mut self.singleline }) = true;
                 return Ok(());
             }
-            "header" => (&mut self.header, value.or(Some("1"))),
+            "header" => {
+                self.header_is_counted |= value.is_some();
+                (&mut self.header, value.or(Some("1")))
+            }
+            "quote" => (&mut self.quote, value),
+            "quoteescape" => (&mut self.quote_escape, value),
             "record" => (&mut self.record, value),
             "escape" => (&mut self.escape, value),
             "null" => (&mut self.null, value),

@@ -2,6 +2,8 @@
 
 use memchr::memchr2;
 
+use crate::scanner::Scanner;
+
 pub(crate) const QUOTE: u8 = b'"';
 pub(crate) const UTF8_MARK: &[u8] = b"\xEF\xBB\xBF";
 pub(crate) const UTF16_MARKS: [&[u8]; 2] = [b"\xFF\xFE", b"\xFE\xFF"];
@@ -32,36 +34,42 @@ pub(crate) fn is_escape_letter(byte: u8) -> bool {
     byte == NULL_LETTER || unescaped(byte) != byte
 }
 
-/// Appends the value of the field `text`. As in Excel and Python, only a quote at the start opens, and text
-/// after the closing quote is kept.
-pub(crate) fn unquote(text: &[u8], csv: bool, escape: Option<u8>, out: &mut Vec<u8>) {
-    let mut in_quotes = csv && text.first() == Some(&QUOTE);
-    let mut rest = &text[usize::from(in_quotes)..];
-    while let Some(at) = memchr2(QUOTE, escape.unwrap_or(QUOTE), rest) {
-        out.extend_from_slice(&rest[..at]);
-        let (byte, used) = match rest[at..] {
-            [first, second, ..] if Some(first) == escape => (Some(unescaped(second)), 2),
-            [QUOTE, QUOTE, ..] if in_quotes => (Some(QUOTE), 2),
-            [QUOTE, ..] if in_quotes => (None, 1),
-            _ => (Some(rest[at]), 1),
-        };
-        in_quotes &= byte.is_some();
-        out.extend(byte);
-        rest = &rest[at + used..];
-    }
-    out.extend_from_slice(rest);
-}
-
-/// Appends `value` in quotes.
-pub(crate) fn quote(value: &[u8], escape: Option<u8>, out: &mut Vec<u8>) {
-    out.push(QUOTE);
-    match escape {
-        Some(escape) => {
-            self::escape(value, escape, |_, byte| [QUOTE, escape, b'\n', b'\r'].contains(&byte), out)
+impl Scanner {
+    /// Appends the value of the field `text`. As in Excel and Python, only a quote at the start opens, and text
+    /// after the closing quote is kept.
+    pub fn unquote(&self, text: &[u8], out: &mut Vec<u8>) {
+        let (quote, escape) = (self.quote, self.any_escape().unwrap_or(self.quote));
+        let mut in_quotes = self.csv && text.first() == Some(&quote);
+        let mut rest = &text[usize::from(in_quotes)..];
+        while let Some(at) = memchr2(quote, escape, rest) {
+            out.extend_from_slice(&rest[..at]);
+            let (byte, used) = match rest[at..] {
+                [first, second, ..] if Some(first) == self.escape => (Some(unescaped(second)), 2),
+                [first, second, ..] if in_quotes && (second == quote || second == first) => (Some(second), 2),
+                [first, ..] if in_quotes && first == quote => (None, 1),
+                _ => (Some(rest[at]), 1),
+            };
+            in_quotes &= byte.is_some();
+            out.extend(byte);
+            rest = &rest[at + used..];
         }
-        None => self::escape(value, QUOTE, |_, byte| byte == QUOTE, out),
+        out.extend_from_slice(rest);
     }
-    out.push(QUOTE);
+
+    /// Appends `value` in quotes.
+    pub fn enclose(&self, value: &[u8], out: &mut Vec<u8>) {
+        let (quote, mark) = (self.quote, self.any_escape().unwrap_or(self.quote));
+        out.push(quote);
+        if self.escape.is_some() {
+            escape(value, mark, |_, byte| [quote, mark, b'\n', b'\r'].contains(&byte), out);
+        } else {
+            for &byte in value {
+                out.extend([quote, mark].contains(&byte).then_some(mark));
+                out.push(byte);
+            }
+        }
+        out.push(quote);
+    }
 }
 
 /// Appends `value` with `escape` before each byte that `needs` it. Line ends become letters, so that tools

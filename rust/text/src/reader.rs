@@ -5,7 +5,7 @@ use std::rc::Rc;
 use crate::quoting::{UTF8_MARK, UTF16_MARKS};
 use crate::scanner::{CTRL_B, Ending, Index, Row, Scanner};
 use crate::window::Window;
-use crate::{Dialect, Fault, Layout, Records, Result, Source, Split, Splitting, Storage, detect};
+use crate::{Dialect, Fault, Layout, Records, Result, Source, Split, Splitting, Storage, detect, preamble};
 
 /// A batch and its index stay within a core's second-level cache.
 const READ_SIZE: usize = 192 << 10;
@@ -23,6 +23,8 @@ pub struct Reader {
     mark: u64,
     /// Whether the next record is another split's, or there is none.
     done: bool,
+    /// The names in the file's header, if the dialect reads it.
+    names: Vec<String>,
 }
 
 impl Reader {
@@ -39,10 +41,15 @@ impl Reader {
         size: usize,
     ) -> Result<Self> {
         let (scanner, window) = (dialect.0.scanner.clone(), Window::new(source, split, size.max(1)));
-        let mut reader =
-            Self { dialect: dialect.clone(), scanner, window, index: Rc::default(), mark: 0, done: false };
+        let (dialect, index) = (dialect.clone(), Rc::default());
+        let mut reader = Self { dialect, scanner, window, index, mark: 0, done: false, names: Vec::new() };
         reader.find_first_record()?;
         Ok(reader)
+    }
+
+    /// The names of a [`crate::Header`] for this file; empty unless it has a header that the dialect reads.
+    pub fn names(&self) -> &[String] {
+        &self.names
     }
 
     /// The next batch, which is never empty.
@@ -52,6 +59,7 @@ impl Reader {
             if self.window.buffer.bytes().len() >= skip_from {
                 unshared(&mut self.index).rows.retain(|row| ((row.next - row.start) as usize) < skip_from);
             }
+            self.drop_blank_lines();
             if !self.index.rows.is_empty() {
                 return Ok(Some(Records {
                     dialect: self.dialect.clone(),
@@ -65,6 +73,19 @@ impl Reader {
         Ok(None)
     }
 
+    /// A null is stored as a blank line only where rows have one column.
+    fn drop_blank_lines(&mut self) {
+        let rules = &self.dialect.0;
+        if rules.skips_blank_lines
+            && rules.columns.unwrap_or(self.names.len()) > 1
+            && self.index.rows.iter().any(|row| row.width == 1)
+        {
+            let (Index { rows, ends, .. }, data) = (unshared(&mut self.index), self.window.buffer.bytes());
+            let first_field = |row: &Row| &data[row.start as usize..ends[row.first as usize] as usize];
+            rows.retain(|row| row.width > 1 || !preamble::is_blank(first_field(row)));
+        }
+    }
+
     fn find_first_record(&mut self) -> Result<()> {
         let Split { start, layout, .. } = self.window.split;
         let splittable = match (layout, self.dialect.splitting()) {
@@ -74,16 +95,21 @@ impl Reader {
         if start > 0 && !splittable {
             return Err(self.window.error(start as usize, Fault::Unsplittable));
         }
-        let header = self.dialect.0.header;
+        let needs_head = start == 0 || self.dialect.reads_header();
         if self.scanner.no_ctrl_b {
             self.detect_ending()?;
-        } else if start == 0 || header > 1 {
+        } else if needs_head {
             self.open_file()?;
         }
-        // A header of one record lies in the first split; a longer one may reach into this one.
-        if start == 0 || header > 1 {
+        let above = if needs_head { self.count_preamble()? } else { 0 };
+        // The records above the rows may reach into this split. In bzip2 its offsets cannot show that.
+        if start == 0 || needs_head && layout != Layout::Blocks {
             let mut anchor = None;
-            for _ in 0..header {
+            for _ in 0..above {
+                if layout == Layout::Blocks && anchor >= Some(self.window.end) {
+                    // The next split would take the header for a row. With its number the file is read whole.
+                    return Err(self.window.error(self.window.at, Fault::HeaderBelowTitle(above)));
+                }
                 anchor = self.cut(1)?;
             }
             if start == 0 || self.done || anchor >= Some(start) {
@@ -96,6 +122,21 @@ impl Reader {
         }
         while self.skip_record()?.is_some_and(|anchor| anchor < start) {}
         Ok(())
+    }
+
+    /// How many records stand above the file's rows. The window must be at the first of them.
+    fn count_preamble(&mut self) -> Result<u64> {
+        let rules = &self.dialect.0;
+        if !rules.examines {
+            return Ok(rules.header);
+        }
+        self.window.fill(preamble::HEAD + 1)?;
+        let rest = self.window.rest();
+        let (head, whole) = (&rest[..rest.len().min(preamble::HEAD)], rest.len() <= preamble::HEAD);
+        let preamble = preamble::examine(rules, &self.scanner, head, whole)
+            .map_err(|(at, fault)| self.window.error(self.window.at + at, fault))?;
+        self.names = preamble.names;
+        Ok(preamble.records)
     }
 
     /// Goes to the first record of the file.
@@ -158,7 +199,7 @@ impl Reader {
     /// Passes the next delimiter without keeping what comes before it, and returns its anchor.
     fn skip_record(&mut self) -> Result<Option<u64>> {
         // The quotes and ctrl-Bs of a record are for its owner to judge.
-        let scanner = Scanner { csv: false, no_ctrl_b: false, ..self.scanner.clone() };
+        let scanner = Scanner { csv: false, quote_escape: None, no_ctrl_b: false, ..self.scanner.clone() };
         while !self.done {
             scanner
                 .scan(self.window.range(1), unshared(&mut self.index))

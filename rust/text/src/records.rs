@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use pigiron_columns::{Buffer, Span, Texts, TextsBuilder};
 
-use crate::quoting::{NULL_LETTER, QUOTE, unquote};
+use crate::quoting::NULL_LETTER;
 use crate::scanner::{Index, Row};
 use crate::{Dialect, masks};
 
@@ -75,7 +75,10 @@ impl Records {
         }
         if self.index.quoted {
             let data = self.buffer.bytes();
-            for span in spans.iter_mut().filter(|span| span.len > 1 && data[span.start as usize] == QUOTE) {
+            for span in spans
+                .iter_mut()
+                .filter(|span| span.len > 1 && data[span.start as usize] == rules.scanner.quote)
+            {
                 *span = Span { start: span.start + 1, len: span.len - 2 };
             }
         }
@@ -113,8 +116,9 @@ impl Records {
 
     fn unquoted(&self, spans: Vec<Span>) -> Texts {
         let (texts, scanner) = (self.texts(spans), &self.dialect.0.scanner);
-        let changed = masks::rows_holding(&texts, [QUOTE, scanner.escape.unwrap_or(QUOTE)]);
-        rewritten(&texts, &changed, |text, out| unquote(text, scanner.csv, scanner.escape, out))
+        let changed =
+            masks::rows_holding(&texts, [scanner.quote, scanner.any_escape().unwrap_or(scanner.quote)]);
+        rewritten(&texts, &changed, |text, out| scanner.unquote(text, out))
     }
 
     fn decoded(&self, texts: Texts) -> Texts {

@@ -17,7 +17,6 @@ use self::ending::starts_with;
 pub(crate) use self::ending::{CTRL_B, Ending};
 use self::index::flatten;
 pub(crate) use self::index::{Index, Row};
-use crate::quoting::QUOTE;
 use crate::{Fault, masks};
 
 const BLOCK: usize = 64;
@@ -53,12 +52,22 @@ pub(crate) struct Scanner {
     pub ending: Ending,
     pub escape: Option<u8>,
     pub csv: bool,
+    /// What encloses a field, under `csv`.
+    pub quote: u8,
+    /// An escape that acts only inside quotes, and only on a quote or on itself.
+    pub quote_escape: Option<u8>,
     pub singleline: bool,
     /// Whether a ctrl-B is a fault unless it is quoted or escaped.
     pub no_ctrl_b: bool,
 }
 
 impl Scanner {
+    /// The escape, whether it acts everywhere or only inside quotes.
+    #[inline(always)]
+    pub fn any_escape(&self) -> Option<u8> {
+        self.escape.or(self.quote_escape)
+    }
+
     /// Whether a record delimiter might be none, because of the bytes before it.
     pub fn needs_context(&self) -> bool {
         let Ending::Bytes(record) = &self.ending else { return self.escape.is_some() };
@@ -112,7 +121,7 @@ impl Scanner {
         let or_record = |used: bool, byte: u8| if used { byte } else { record[0] };
         let lines = self.ending == Ending::Lines;
         let (cr, ctrl_b) = (or_record(lines, b'\r'), or_record(self.no_ctrl_b, CTRL_B));
-        let (record_second, escape) = (record.get(1).copied().unwrap_or(0), self.escape.unwrap_or(0));
+        let (record_second, escape) = (record.get(1).copied().unwrap_or(0), self.any_escape());
         let field_byte = field.first().copied().unwrap_or(record[0]);
         let field_start = |ends: &[u32], start| ends.last().map_or(start, |&end| end as usize + field.len());
         let only_if = |used: bool| if used { u64::MAX } else { 0 };
@@ -138,10 +147,10 @@ impl Scanner {
                     let second = block.simd_eq(record_second).to_bitmask() >> 1 | 1 << 63;
                     block.simd_eq(record[0]).to_bitmask() & (second | only_if(record.len() == 1))
                         | (block.simd_eq(cr) | block.simd_eq(ctrl_b)).to_bitmask() & only_if(lines)
-                        | block.simd_eq(escape).to_bitmask() & only_if(self.escape.is_some())
+                        | block.simd_eq(escape.unwrap_or(0)).to_bitmask() & only_if(escape.is_some())
                 } & valid;
                 let mut fields = block.simd_eq(field_byte).to_bitmask() & valid & only_if(!field.is_empty());
-                let quotes = if !SIMPLE && self.csv { block.simd_eq(QUOTE).to_bitmask() } else { 0 };
+                let quotes = if !SIMPLE && self.csv { block.simd_eq(self.quote).to_bitmask() } else { 0 };
                 if quotes & masks::before_lowest(stops) != 0 && field.len() == 1 {
                     let starts_field = at == field_start(&index.ends[first..count], start);
                     let ends = quotes::plain_field_ends(quotes, fields, stops, starts_field);
@@ -182,7 +191,7 @@ impl Scanner {
                         return Err((here, Fault::StrayCtrlB));
                     } else if self.escape == Some(rest[0]) {
                         (index.encoded, at) = (true, here + 2);
-                    } else if self.csv && rest[0] == QUOTE {
+                    } else if self.csv && rest[0] == self.quote {
                         if here == field_start(&index.ends[first..count], start) {
                             at = self.after_quotes(simd, range, here, index)?;
                         }

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use pigiron_columns::{Texts, TextsBuilder};
 
 use crate::error::excerpt;
-use crate::quoting::{self, QUOTE, is_escape_letter, starts_with_mark};
+use crate::quoting::{self, is_escape_letter, starts_with_mark};
 use crate::scanner::{CTRL_B, Ending, Scanner};
 use crate::{Dialect, Error, Result, Storage, masks};
 
@@ -39,7 +39,7 @@ impl Writer {
             line_ends.then_some(b'\n'),
             line_ends.then_some(b'\r'),
             scanner.no_ctrl_b.then_some(CTRL_B),
-            scanner.csv.then_some(QUOTE),
+            scanner.csv.then_some(scanner.quote),
             scanner.escape,
             None,
         ];
@@ -174,7 +174,7 @@ impl Writer {
         let misread = self.checked && self.is_misread(&text, first);
         let start = out.len();
         if self.scanner.csv && (risky || misread || text.is_empty()) {
-            quoting::quote(&text, self.scanner.escape, out);
+            self.scanner.enclose(&text, out);
         } else if let Some(escape) = self.scanner.escape.filter(|_| risky || misread) {
             let disguise = text.iter().position(|&byte| !is_escape_letter(byte)).filter(|_| misread);
             let needs =

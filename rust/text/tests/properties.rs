@@ -37,10 +37,11 @@ fn what_is_stored_loads_back_and_protected_values_are_never_refused() {
             refused += 1;
             continue;
         };
-        let file = [Writer::new(&dialect).header(&["id".into()]).unwrap(), body].concat();
+        let file = [Writer::new(&dialect).header(&vec!["id".into(); width]).unwrap(), body].concat();
         if !format.csv && format.null.is_none() {
             rows.iter_mut().flatten().for_each(|value| _ = value.take_if(|value| value.is_empty()));
         }
+        let dialect = dialect.with_columns(Some(width));
         let loaded = read_splits(&file, &dialect, plain_layout(&file), rng.usize(1..80), rng.usize(1..200));
         assert_eq!(
             loaded.map(|rows| rows.concat()).ok(),

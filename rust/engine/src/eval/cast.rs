@@ -86,10 +86,12 @@ impl Evaluator {
             return;
         }
         self.task.count(Count::BadValues, 1);
-        let describe = std::iter::once_with(|| {
+        let fault = || {
             let (shown, to) = (text[..text.len().min(60)].escape_ascii(), format!("{to:?}").to_lowercase());
-            format!("'{shown}' is no {to} and becomes null{}", batch.describe_place(row))
-        });
+            format!("'{shown}' is no {to} and becomes null")
+        };
+        self.task.counters.note_bad(batch, row, fault);
+        let describe = std::iter::once_with(|| fault() + &batch.describe_place(row));
         self.task.counters.show(Count::BadValues, describe);
     }
 

@@ -19,7 +19,8 @@ pub fn open(task: &Rc<Task>, scan: &Scan, extent: Extent) -> Result<Boxed<Batch>
     }
     let (source, split) = task.host.open(scan.load, extent)?;
     let path: Rc<str> = split.name.as_str().into();
-    let mut reader = Reader::new(source, split, &Dialect::parse(&DialectSpec::deserialize(&scan.dialect)?)?)?;
+    let dialect = Dialect::parse(&DialectSpec::deserialize(&scan.dialect)?)?.with_columns(scan.width);
+    let mut reader = Reader::new(source, split, &dialect)?;
     let (task, scan) = (Rc::clone(task), scan.clone());
     Ok(stream::from_fn(move || {
         if !scan.is_side && task.segment.bytes_left.get() == Some(0) {
@@ -56,9 +57,14 @@ fn report_ragged(task: &Task, batch: &Batch, scanned: &Scanned, declared: usize)
     for (kind, order) in [(Count::ShortRows, Ordering::Less), (Count::LongRows, Ordering::Greater)] {
         let width = |row| scanned.records.width(row);
         let ragged = || (0..batch.rows).filter(move |&row| width(row).cmp(&declared) == order);
-        let describe = |row| {
-            format!("{} fields where the schema has {declared}{}", width(row), batch.describe_place(row))
+        let fault = |row| match width(row) {
+            1 => format!("1 field where the schema has {declared}"),
+            width => format!("{width} fields where the schema has {declared}"),
         };
+        let describe = |row| fault(row) + &batch.describe_place(row);
+        if let (Count::ShortRows, Some(row)) = (kind, ragged().next()) {
+            task.counters.note_bad(batch, row, || fault(row));
+        }
         task.count(kind, ragged().count());
         task.counters.show(kind, ragged().map(describe));
     }

@@ -4,7 +4,6 @@ use fearless_simd::prelude::*;
 use fearless_simd::u8x64;
 
 use super::{Failure, Index, Range, Scanner, starts_with};
-use crate::quoting::QUOTE;
 use crate::{Fault, masks};
 
 /// Of the one-byte delimiters `fields` in a block that starts outside quotes, those that end a field, as far
@@ -29,22 +28,24 @@ impl Scanner {
         index: &mut Index,
     ) -> Result<usize, Failure> {
         let data = range.data;
-        let escape = self.escape.unwrap_or(QUOTE);
-        let line_end = |byte: u8| if self.singleline { byte } else { QUOTE };
+        let (quote, escape) = (self.quote, self.any_escape().unwrap_or(self.quote));
+        let line_end = |byte: u8| if self.singleline { byte } else { quote };
         let (lf, cr) = (line_end(self.ending.written()[0]), line_end(b'\r'));
         index.quoted = true;
         let mut at = open + 1;
         while at < data.len() {
             let block: u8x64<S> = masks::load(simd, data, at);
-            let stops = block.simd_eq(QUOTE) | block.simd_eq(escape) | block.simd_eq(lf) | block.simd_eq(cr);
+            let stops = block.simd_eq(quote) | block.simd_eq(escape) | block.simd_eq(lf) | block.simd_eq(cr);
             let stops = stops.to_bitmask() & masks::first(data.len() - at);
             at += stops.trailing_zeros() as usize;
             if stops == 0 {
                 continue;
             }
             match &data[at..] {
-                [QUOTE, QUOTE, ..] => (index.encoded, at) = (true, at + 2),
-                [QUOTE, rest @ ..] => {
+                [first, second, ..] if [*first, *second] == [quote; 2] => {
+                    (index.encoded, at) = (true, at + 2)
+                }
+                [first, rest @ ..] if *first == quote => {
                     let closes_field =
                         starts_with(rest, &self.field) || self.ending_length(rest, true).is_some();
                     if !closes_field && !rest.is_empty() {
@@ -60,6 +61,10 @@ impl Scanner {
                     }
                     return Ok(at + 1);
                 }
+                [byte, rest @ ..] if Some(*byte) == self.quote_escape => match rest.first() {
+                    Some(next) if [quote, escape].contains(next) => (index.encoded, at) = (true, at + 2),
+                    _ => at += 1,
+                },
                 [byte, ..] if *byte == escape => (index.encoded, at) = (true, at + 2),
                 rest if self.ending_length(rest, true).is_some() => return Err((open, Fault::QuotedLineEnd)),
                 _ => at += 1,

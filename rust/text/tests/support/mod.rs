@@ -14,7 +14,15 @@ pub type Row = Vec<Option<Vec<u8>>>;
 
 pub fn spec(storage: Storage, delimiter: &str, options: &str) -> DialectSpec {
     let (delimiter, options) = (delimiter.into(), options.into());
-    DialectSpec { storage, delimiter, options, job_record: None, max_record: 1 << 28, skip_from: None }
+    DialectSpec {
+        storage,
+        delimiter,
+        options,
+        job_record: None,
+        max_record: 1 << 28,
+        skip_from: None,
+        first_header: None,
+    }
 }
 
 pub fn new(delimiter: &str, options: &str) -> Dialect {

@@ -11,6 +11,9 @@ pub struct Format {
     /// `None` for lines.
     pub record: Option<Vec<u8>>,
     pub csv: bool,
+    pub quote: u8,
+    /// Whether a backslash escapes inside quotes alone.
+    pub quote_escape: bool,
     pub singleline: bool,
     pub escape: bool,
     pub null: Option<&'static str>,
@@ -27,12 +30,15 @@ impl Format {
             || (0..[1, 1, 2, 3][rng.usize(..4)]).map(|_| *rng.choice(DELIMITING).unwrap()).collect();
         let (field, record) = (delimiter(), delimiter());
         let csv = rng.u8(..3) == 0;
+        let escape = rng.u8(..3) == 0;
         Self {
             field,
             record: rng.bool().then_some(record),
             csv,
             singleline: csv && rng.bool(),
-            escape: rng.u8(..3) == 0,
+            quote: if rng.u8(..3) == 0 { b'\'' } else { b'"' },
+            quote_escape: csv && !escape && rng.bool(),
+            escape,
             null: [None, None, Some("\\N"), Some("x")][rng.usize(..4)],
             header: rng.usize(..8).saturating_sub(4),
         }
@@ -43,7 +49,8 @@ impl Format {
         let hex = |bytes: &[u8]| bytes.iter().map(|byte| format!("\\x{byte:02x}")).collect::<String>();
         let options = [
             self.record.as_ref().map(|record| format!("-record={}", hex(record))),
-            self.csv.then(|| "-csv".into()),
+            self.csv.then(|| format!("-quote={}", char::from(self.quote))),
+            self.quote_escape.then(|| "-quoteescape=\\".into()),
             self.singleline.then(|| "-singleline".into()),
             self.escape.then(|| "-escape=\\".into()),
             self.null.map(|null| format!("-null={null}")),
@@ -69,7 +76,7 @@ impl Format {
                 _ => text.extend(rng.choice(OTHER)),
             }
         }
-        text
+        text.iter().map(|&byte| if byte == b'"' && rng.u8(..9) > 0 { self.quote } else { byte }).collect()
     }
 
     /// Panics unless each split of `bytes` has the rows that Hadoop's rule gives it.
@@ -128,7 +135,7 @@ impl Format {
 
     fn value(&self, bytes: &[u8], at: &mut usize) -> Option<Option<Vec<u8>>> {
         let (start, mut value) = (*at, Vec::new());
-        let mut quoted = self.csv && bytes.get(start) == Some(&b'"');
+        let mut quoted = self.csv && bytes.get(start) == Some(&self.quote);
         *at += usize::from(quoted);
         loop {
             let rest = &bytes[*at..];
@@ -141,11 +148,15 @@ impl Format {
                     value.push(letter.map_or(*next, |letter| b"\0\x08\n\r\t\x1A"[letter]));
                     *at += 1;
                 }
-                [b'"', b'"', ..] if quoted => {
-                    value.push(b'"');
+                [b'\\', next, ..] if quoted && self.quote_escape && [b'\\', self.quote].contains(next) => {
+                    value.push(*next);
                     *at += 1;
                 }
-                [b'"', after @ ..] if quoted => {
+                [first, second, ..] if quoted && *first == self.quote && second == first => {
+                    value.push(self.quote);
+                    *at += 1;
+                }
+                [first, after @ ..] if quoted && *first == self.quote => {
                     let inside = &bytes[start + 1..*at];
                     let spans_records = match &self.record {
                         Some(record) => inside.windows(record.len()).any(|bytes| bytes == record),

@@ -79,7 +79,7 @@ public class LoaderInputFormat extends FileInputFormat<LongWritable, Text> {
                 target.increment(more);
               }
             };
-        return new SplitScanner(conf, split, dialect(conf), "record", counter);
+        return new SplitScanner(conf, split, dialect(conf), null, "record", counter);
       }
 
       @Override

@@ -7,6 +7,7 @@ import java.util.function.BiConsumer;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
+import pigiron.io.FileSource;
 
 /**
  * The entry points of {@code rust/bridge}. Text crosses as UTF-8 bytes, which JNI's strings are
@@ -37,10 +38,15 @@ final class Native {
 
   private static native void startLog(int level) throws IOException;
 
-  /** Returns how files may be split, the field delimiter's first byte, then stock's options. */
+  /** Returns a byte each for the splitting, the field delimiter and whether headers are read, then stock's options. */
   static native byte[] parseDialect(byte[] dialect) throws IOException;
 
   static native byte[] header(byte[] dialect, byte[] names) throws IOException;
+
+  /** The names in a file's header, each under its number. */
+  static native byte[] readHeader(byte[] dialect, FileSource file) throws IOException;
+
+  static native byte[] deflate(byte[] text) throws IOException;
 
   static native byte[] optimise(byte[] plan, byte[] context, byte[] settings, Host host)
       throws IOException;

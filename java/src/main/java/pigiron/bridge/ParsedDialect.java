@@ -3,6 +3,8 @@ package pigiron.bridge;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
 import pigiron.io.FileSource;
 
 /** What Java needs to know of a storage's arguments, which only Rust parses. */
@@ -12,6 +14,9 @@ public final class ParsedDialect {
 
   /** The first byte of the field delimiter. */
   public final byte delimiter;
+
+  /** Whether a file's header is read and checked, rather than absent or only skipped. */
+  public final boolean readsHeader;
 
   /** The options that are stock's. */
   public final String stockOptions;
@@ -25,7 +30,15 @@ public final class ParsedDialect {
     byte[] parsed = Native.parseDialect(this.json);
     splitting = parsed[0];
     delimiter = parsed[1];
-    stockOptions = new String(parsed, 2, parsed.length - 2, UTF_8);
+    readsHeader = parsed[2] != 0;
+    stockOptions = new String(parsed, 3, parsed.length - 3, UTF_8);
+  }
+
+  /** The names in a file's header, in the form in which they are compared. This closes the file. */
+  public List<String> readHeader(FileSource file) throws IOException {
+    List<String> names = new ArrayList<>();
+    Native.forEachEntry(Native.readHeader(json, file), (number, name) -> names.add(name));
+    return names;
   }
 
   /** What a stored file starts with, given a JSON list of the columns' names. */

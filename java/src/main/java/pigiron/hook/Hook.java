@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.util.Arrays;
 import java.util.Properties;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.pig.backend.executionengine.ExecException;
 import org.apache.pig.backend.executionengine.ExecutionEngine;
 import org.apache.pig.backend.hadoop.datastorage.ConfigurationUtil;
 import org.apache.pig.backend.hadoop.executionengine.HExecutionEngine;
@@ -14,8 +15,10 @@ import org.apache.pig.impl.PigContext;
 import org.apache.pig.impl.logicalLayer.FrontendException;
 import org.apache.pig.impl.util.UDFContext;
 import org.apache.pig.newplan.logical.relational.LogicalPlan;
+import org.apache.pig.tools.pigstats.PigStats;
 import org.apache.pig.tools.pigstats.ScriptState;
 import pigiron.internals.Internals;
+import pigiron.runtime.BadRecords;
 import pigiron.settings.Settings;
 import pigiron.translate.Report;
 import pigiron.translate.Storages;
@@ -131,6 +134,12 @@ public final class Hook {
     }
 
     @Override
+    public PigStats launchPig(LogicalPlan plan, String name, PigContext pig)
+        throws FrontendException, ExecException {
+      return BadRecords.reportAfter(pig, () -> super.launchPig(plan, name, pig));
+    }
+
+    @Override
     public PhysicalPlan compile(LogicalPlan plan, Properties properties) throws FrontendException {
       PhysicalPlan rewritten = Planner.compile(plan, pigContext);
       return Planner.withQuirksMended(
@@ -146,6 +155,12 @@ public final class Hook {
     /** Keeps the JVM from loading this class, and so Tez, to verify its caller. */
     static HExecutionEngine create(PigContext context) {
       return new TezEngine(context);
+    }
+
+    @Override
+    public PigStats launchPig(LogicalPlan plan, String name, PigContext pig)
+        throws FrontendException, ExecException {
+      return BadRecords.reportAfter(pig, () -> super.launchPig(plan, name, pig));
     }
 
     @Override

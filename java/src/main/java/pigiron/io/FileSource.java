@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 import pigiron.settings.Count;
 
 /**
- * The uncompressed bytes of one split of a file, for the native reader: Java's half of the {@code
+ * The bytes of one split of a file, uncompressed unless it has a {@link #format}, for the native reader: Java's half of the {@code
  * Source} trait in rust/text. Nothing is opened before the first {@link #seek}.
  */
 public final class FileSource implements Closeable {
@@ -49,6 +49,9 @@ public final class FileSource implements Closeable {
   private final long end;
   private final long length;
   private final int layout;
+  private final String format;
+
+  /** Null if the file is uncompressed, or if Rust decodes it. */
   private final @Nullable CompressionCodec codec;
 
   private @Nullable FSDataInputStream file;
@@ -85,13 +88,15 @@ public final class FileSource implements Closeable {
     this.length = status.getLen();
     this.start = start;
     this.end = Math.min(end, length);
-    this.codec = codecOf(conf, name);
+    CompressionCodec codec = codecOf(conf, name);
     if (codec == null) {
       this.layout = PLAIN;
     } else {
       boolean whole = start == 0 && end >= length;
       this.layout = codec instanceof SplittableCompressionCodec && !whole ? BLOCKS : STREAM;
     }
+    this.format = codec != null && layout == STREAM ? NativeFormats.of(codec) : "";
+    this.codec = format.isEmpty() ? codec : null;
   }
 
   /** Whether {@code path} can be read in parts: 0 anywhere, 1 looking back, 2 never. */
@@ -124,6 +129,11 @@ public final class FileSource implements Closeable {
   /** 0 if the file is uncompressed, 1 if it is compressed and read whole, 2 for split bzip2. */
   public int layout() {
     return layout;
+  }
+
+  /** The format that Rust is to decode from the bytes that we give; empty if they are text. */
+  public String format() {
+    return format;
   }
 
   /** The length of the file as stored. */

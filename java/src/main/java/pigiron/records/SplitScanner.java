@@ -25,18 +25,19 @@ public final class SplitScanner implements Closeable {
   private int rowsLeft;
   private boolean isClosed;
 
-  /** Each row is the record's offset, then the value that the engine calls {@code op}. */
+  /** Each row is the record's offset, then the value that the engine calls {@code op}. {@code columns} is the width of the schema, if there is one. */
   public SplitScanner(
       Configuration conf,
       FileSplit split,
       Object dialect,
+      @Nullable Integer columns,
       String op,
       BiConsumer<Count, Long> counter)
       throws IOException {
     this.counter = counter;
     PlanBuilder plan = new PlanBuilder();
     plan.toPig(
-        plan.scan(0, dialect, null, false),
+        plan.scan(0, dialect, columns, false),
         Arrays.asList(Expr.of(Type.LONG, "position"), Expr.of(Type.BYTEARRAY, op)),
         false);
     Host host =

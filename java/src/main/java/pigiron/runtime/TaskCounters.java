@@ -14,8 +14,10 @@ public final class TaskCounters {
   private TaskCounters() {}
 
   public static void add(Count count, long more) {
-
-    if (count.isOurs()) {
+    if (count.isExample()) {
+      BadRecordExamples.offer(count.name(), more);
+    } else if (count.isOurs()) {
+      BadRecords.countIfFetching(count.name(), more);
       add(Count.GROUP, count.name(), more);
     } else if (count.isWarning() && PigHadoopLogger.getInstance().getAggregate()) {
       add(PigWarning.class.getName(), count.name(), more);

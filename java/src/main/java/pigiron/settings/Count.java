@@ -29,6 +29,14 @@ public final class Count {
     return kind.equals("counter");
   }
 
+  /**
+   * Whether this is no count but a bad record: its name is its file, a line feed and its description,
+   * and its number is its offset.
+   */
+  public boolean isExample() {
+    return kind.equals("example");
+  }
+
   /** Whether this is the {@code PigWarning} of the same name. */
   public boolean isWarning() {
     return kind.equals("warning");

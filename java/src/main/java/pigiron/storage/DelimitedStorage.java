@@ -19,8 +19,10 @@ import org.apache.pig.backend.hadoop.executionengine.physicalLayer.relationalOpe
 import org.apache.pig.data.DataByteArray;
 import org.apache.pig.data.TupleFactory;
 import org.apache.pig.impl.logicalLayer.FrontendException;
+import org.apache.pig.impl.logicalLayer.schema.Schema;
 import org.apache.pig.impl.util.StorageUtil;
 import org.apache.pig.impl.util.UDFContext;
+import org.apache.pig.impl.util.Utils;
 import org.jspecify.annotations.Nullable;
 import pigiron.bridge.ParsedDialect;
 import pigiron.internals.Internals;
@@ -94,7 +96,23 @@ public abstract class DelimitedStorage extends org.apache.pig.builtin.PigStorage
           Internals.hasOption(this, "dontLoadSchema") ? null : directoryOfOldSchema(path, conf);
       paths.add(old == null ? path : old.toString());
     }
-    return super.getSchema(String.join(",", paths), job);
+    ResourceSchema stored = super.getSchema(String.join(",", paths), job);
+    Schema declared = isStock() ? null : Utils.getScriptSchema(signature, conf);
+    int tags = tag() == null ? 0 : 1;
+    if (stored != null && !isStock()) {
+      new LoadShape(signature).setColumns(stored.getFields().length - tags);
+    } else if (declared != null) {
+      new LoadShape(signature).setColumns(declared.size() - tags);
+    }
+    return stored;
+  }
+
+  @Override
+  public void setLocation(String location, Job job) throws IOException {
+    super.setLocation(location, job);
+    if (!isStock() && signature != null && UDFContext.getUDFContext().isFrontend()) {
+      new LoadShape(signature).findHeader(location, dialect, job.getConfiguration());
+    }
   }
 
   private static @Nullable Path directoryOfOldSchema(String path, Configuration conf) {
@@ -110,7 +128,7 @@ public abstract class DelimitedStorage extends org.apache.pig.builtin.PigStorage
   public InputFormat getInputFormat() {
     return isStock()
         ? StockInput.checked(super.getInputFormat())
-        : FieldReader.format(dialect, StorageUtil.parseFieldDel(stock.delimiter));
+        : FieldReader.format(dialect, new LoadShape(signature), StorageUtil.parseFieldDel(stock.delimiter));
   }
 
   @Override

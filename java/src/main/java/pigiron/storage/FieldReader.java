@@ -18,6 +18,7 @@ import pigiron.plan.Dialect;
 import pigiron.records.ScanningReader;
 import pigiron.records.SplitScanner;
 import pigiron.runtime.TaskCounters;
+import pigiron.runtime.input.FirstHeader;
 import pigiron.runtime.input.TextFiles;
 import pigiron.values.RowReader;
 import pigiron.values.ValueEncoding;
@@ -28,21 +29,23 @@ import pigiron.values.ValueEncoding;
  */
 final class FieldReader extends ScanningReader {
   private final Dialect dialect;
+  private final LoadShape shape;
   private final byte delimiter;
   private final List<@Nullable DataByteArray> fields = new ArrayList<>();
   private byte[] delimiters = new byte[0];
 
-  private FieldReader(Dialect dialect, byte delimiter) {
+  private FieldReader(Dialect dialect, LoadShape shape, byte delimiter) {
     this.dialect = dialect;
+    this.shape = shape;
     this.delimiter = delimiter;
   }
 
-  static InputFormat<LongWritable, Text> format(Dialect dialect, byte delimiter) {
+  static InputFormat<LongWritable, Text> format(Dialect dialect, LoadShape shape, byte delimiter) {
     return new TextFiles<Text>(dialect) {
       @Override
       public RecordReader<LongWritable, Text> createRecordReader(
           InputSplit split, TaskAttemptContext context) {
-        return new FieldReader(dialect, delimiter);
+        return new FieldReader(dialect, shape, delimiter);
       }
     };
   }
@@ -50,7 +53,8 @@ final class FieldReader extends ScanningReader {
   @Override
   protected SplitScanner open(FileSplit split, TaskAttemptContext context) throws IOException {
     Configuration conf = context.getConfiguration();
-    return new SplitScanner(conf, split, dialect.describe(conf), "fields", TaskCounters::add);
+    Object described = FirstHeader.describe(shape.header(), dialect, conf);
+    return new SplitScanner(conf, split, described, shape.columns(), "fields", TaskCounters::add);
   }
 
   @Override

@@ -2,6 +2,8 @@ package pigiron.storage;
 
 import java.io.DataOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
+import org.apache.commons.logging.LogFactory;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.io.WritableComparable;
@@ -15,6 +17,7 @@ import org.apache.hadoop.util.ReflectionUtils;
 import org.apache.pig.backend.hadoop.executionengine.mapReduceLayer.PigTextOutputFormat;
 import org.apache.pig.data.Tuple;
 import org.jspecify.annotations.Nullable;
+import pigiron.bridge.GzipStream;
 import pigiron.runtime.TaskCounters;
 import pigiron.runtime.exchange.TextBlock;
 import pigiron.settings.Settings;
@@ -65,7 +68,7 @@ final class TextOutput extends PigTextOutputFormat {
     Path file = getDefaultWorkFile(task, codec == null ? "" : codec.getDefaultExtension());
     DataOutputStream raw = file.getFileSystem(conf).create(file, false, BUFFER);
     DataOutputStream out =
-        codec == null ? raw : new DataOutputStream(codec.createOutputStream(raw));
+        codec == null ? raw : new DataOutputStream(compress(raw, codec, conf));
     WriteBehind blocks = new WriteBehind(out, codec != null);
     byte[] header = storage.header();
     if (header.length > 0) {
@@ -80,6 +83,22 @@ final class TextOutput extends PigTextOutputFormat {
         mustBeNative ? new TupleFormatter(storage.dialect, out, TaskCounters::add) : null,
         blocks,
         new StoreCounter(conf, signature));
+  }
+
+  /** Hadoop's codec stays in charge if it is not plain gzip, or if the user has tuned it. */
+  private static OutputStream compress(OutputStream file, CompressionCodec codec, Configuration conf)
+      throws IOException {
+    if (codec.getClass() == GzipCodec.class
+        && Settings.isEnabled(conf)
+        && conf.get("zlib.compress.level", "DEFAULT_COMPRESSION").equals("DEFAULT_COMPRESSION")
+        && conf.get("zlib.compress.strategy", "DEFAULT_STRATEGY").equals("DEFAULT_STRATEGY")) {
+      try {
+        return new GzipStream(file);
+      } catch (IOException noLibrary) {
+        LogFactory.getLog("pigiron").debug("pigiron: Hadoop compresses the output", noLibrary);
+      }
+    }
+    return codec.createOutputStream(file);
   }
 
   private static final class Writer extends PigLineRecordWriter {

@@ -14,6 +14,8 @@ import org.apache.pig.newplan.logical.relational.LogicalSchema;
 import pigiron.internals.Internals;
 import pigiron.plan.Expr;
 import pigiron.plan.PlanBuilder;
+import pigiron.runtime.input.FirstHeader;
+import pigiron.runtime.input.Load;
 import pigiron.storage.DelimitedStorage;
 import pigiron.values.ColumnCodec;
 import pigiron.values.PigExpressions;
@@ -84,8 +86,14 @@ final class Loads {
     }
 
     Integer width = declared == null ? null : (Integer) (declared.size() - tags);
+    Script script = context.script;
+    // What lies now where the script has yet to store says nothing of the files that it will load.
+    FirstHeader header =
+        script.inputs(op).isEmpty()
+            ? FirstHeader.of(new Load(op.getFileSpec().getFileName(), storage.dialect), script.conf)
+            : null;
     int node =
-        plan.scan(load, storage.dialect.describe(context.script.conf), width, stored == null);
+        plan.scan(load, FirstHeader.describe(header, storage.dialect, script.conf), width, stored == null);
     Relation relation = new Relation(node, columns, Collections.emptyList());
     relation.fields = declared == null ? fields : null;
     return relation;

@@ -12,6 +12,7 @@ import org.apache.pig.impl.logicalLayer.schema.Schema.FieldSchema;
 import pigiron.plan.Expr;
 import pigiron.plan.Json;
 import pigiron.plan.PlanBuilder;
+import pigiron.runtime.input.FirstHeader;
 import pigiron.runtime.input.Load;
 import pigiron.runtime.task.StageSpec;
 import pigiron.values.ColumnCodec;
@@ -78,7 +79,7 @@ final class LookupPlan {
                 "sides",
                 Arrays.asList(calls, file)),
             plan.fromPig(arguments),
-            plan.scan(0, load.dialect.describe(conf), fields.size(), true));
+            plan.scan(0, FirstHeader.describe(FirstHeader.of(load, conf), load.dialect, conf), fields.size(), true));
     plan.toPig(
         join,
         fields.stream().map(field -> plan.carried(1, field)).collect(Collectors.toList()),

@@ -1,0 +1,71 @@
+package pigiron.runtime.input;
+
+import java.io.IOException;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.apache.commons.logging.LogFactory;
+import org.apache.hadoop.conf.Configuration;
+import org.jspecify.annotations.Nullable;
+import pigiron.bridge.ParsedDialect;
+import pigiron.io.FileSource;
+import pigiron.plan.Dialect;
+import pigiron.plan.Json;
+
+/**
+ * The header of a LOAD's first file. The client reads only this one, and each task compares its own
+ * files' headers with it.
+ */
+public final class FirstHeader implements Serializable {
+  private static final long serialVersionUID = 1L;
+
+  /** A file may have no header because it is empty, and so may a few more after it. */
+  private static final int MOST_TRIED = 8;
+
+  private final String file;
+  private final ArrayList<String> names;
+
+  private FirstHeader(String file, List<String> names) {
+    this.file = file;
+    this.names = new ArrayList<>(names);
+  }
+
+  /** Null if the dialect reads no headers, or there are not yet several files to compare. */
+  public static @Nullable FirstHeader of(Load load, Configuration conf) {
+    Dialect dialect = load.dialect;
+    if (!dialect.options.contains("-header")) {
+      return null;
+    }
+    try {
+      ParsedDialect parsed = new ParsedDialect(Json.write(dialect.describe(conf)));
+      if (!parsed.readsHeader) {
+        return null;
+      }
+      List<Load.InputFile> files = new ArrayList<>(load.files(conf));
+      files.removeIf(file -> file.length == 0);
+      for (int i = 0; i < Math.min(files.size() - 1, MOST_TRIED); i++) {
+        try (FileSource file = load.open(conf, files.get(i).path(), 0, Long.MAX_VALUE)) {
+          List<String> names = parsed.readHeader(file);
+          if (!names.isEmpty()) {
+            return new FirstHeader(file.name(), names);
+          }
+        }
+      }
+    } catch (IOException e) {
+      // Pig reports a missing location, and the task that reads a faulty file reports that.
+      LogFactory.getLog("pigiron").debug("pigiron: the header of " + load.location + " is unknown", e);
+    }
+    return null;
+  }
+
+  /** The dialect for loading under a job's settings, with the header if there is one. */
+  public static Map<String, @Nullable Object> describe(
+      @Nullable FirstHeader header, Dialect dialect, Configuration conf) {
+    Map<String, @Nullable Object> described = dialect.describe(conf);
+    if (header != null) {
+      described.put("firstHeader", Json.object("file", header.file, "names", header.names));
+    }
+    return described;
+  }
+}
