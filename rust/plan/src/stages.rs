@@ -8,6 +8,7 @@ use crate::expr::{Expr, Function, Op};
 use crate::graph::Plan;
 use crate::node::{Distribution, Exchange, Node, NodeId, Operator, Reducers, Strategy};
 use crate::prune::demand;
+use crate::tasks::TaskSize;
 
 /// A plan that one task runs, and what Java must know to wire it into Pig's.
 #[derive(Debug)]
@@ -28,6 +29,8 @@ pub struct Stage {
     pub callbacks: BTreeSet<usize>,
     /// The script's operators that it has a part in, in order.
     pub origins: Vec<usize>,
+    /// The size of its tasks, if that is not to be stock's.
+    pub task_size: Option<TaskSize>,
 }
 
 /// Where a stage's main input comes from. Stages are named by their numbers.
@@ -125,6 +128,7 @@ impl Cutter<'_> {
             side_loads: draft.side_loads,
             callbacks,
             origins,
+            task_size: None,
         });
         self.stages.len() - 1
     }
@@ -171,7 +175,7 @@ impl Cutter<'_> {
                 draft.source = Some(Source::Split(sender));
                 node = receiver(&node, &forwarding(columns.kept.clone()));
             }
-            Operator::Union { values } => {
+            Operator::Union { values, is_local: false } => {
                 let senders = (0..node.inputs.len())
                     .map(|input| self.forward(&node, input, self.plan.merged_from(values, input)));
                 draft.source = Some(Source::Union(senders.collect()));
@@ -235,12 +239,10 @@ fn drop_unused_values(plan: &mut Plan) -> BTreeSet<usize> {
     let computed = demand(plan).computed;
     let mut callbacks = BTreeSet::new();
     for (value, expr) in plan.values.iter_mut().enumerate() {
-        if !computed.contains(&value) && !matches!(expr.op, Op::Carried { .. }) {
+        if !computed.contains(&value) && !matches!(expr.op, Op::Carried { .. } | Op::Merged(_)) {
             *expr = Expr::leaf(expr.of, Op::Given);
         }
-        expr.walk(&mut |op| {
-            callbacks.extend(if let Op::Call { callback, .. } = op { Some(callback) } else { None })
-        });
+        expr.walk(&mut |op| callbacks.extend(op.callback()));
     }
     for node in &plan.nodes {
         if let Operator::Aggregate(aggregate) = &node.operator {

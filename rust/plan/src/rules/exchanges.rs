@@ -1,11 +1,14 @@
 //! Puts an exchange wherever a node needs rows that are in other tasks, and leaves it out where the
 //! rows are already partitioned as the node needs them.
 
+use std::collections::BTreeMap;
+
 use pigiron_columns::Type;
 use pigiron_sort::Bound;
 
 use super::reducers::{ONE, SmallResults};
 use super::sides::WINDOWS;
+use super::unions::{self, Branch};
 use super::{Planner, aggregates, layout, ranks, skew};
 use crate::prune::demand;
 use crate::{
@@ -18,12 +21,13 @@ const FEWEST_SAMPLED_BYTES: u64 = 16 << 20;
 /// A sorted file gives one bound for each window, so there is a window for this much of it.
 const BYTES_PER_WINDOW: u64 = 64 << 20;
 const MOST_WINDOWS: u64 = 256;
+const WINDOWS_FOR_A_SIZE: u64 = 6;
 /// What a group takes, roughly, and how many of those a sample may have missed.
 const GROUP_BYTES: u64 = 256;
 
 pub fn insert(planner: &mut Planner) {
     let wanted = demand(planner.plan).wanted.into_iter().map(Vec::from_iter).collect();
-    let mut rule = Exchanges { planner, wanted, small: SmallResults::new() };
+    let mut rule = Exchanges { planner, wanted, small: SmallResults::new(), cheap_bytes: BTreeMap::new() };
     for node in rule.planner.plan.bottom_up() {
         match rule.planner.plan.operator(node).clone() {
             Operator::Join(join) if join.strategy == Strategy::Shuffle => rule.join(node, join),
@@ -47,6 +51,8 @@ struct Exchanges<'a, 'b> {
     /// The values that are asked for on the rows of each node that the plan had before this rule.
     wanted: Vec<Vec<ValueId>>,
     small: SmallResults,
+    /// For the nodes that were sampled, [`Exchange::cheap_bytes`].
+    cheap_bytes: BTreeMap<NodeId, u64>,
 }
 
 impl Exchanges<'_, '_> {
@@ -96,6 +102,11 @@ impl Exchanges<'_, '_> {
             !is_tez && !reducers.is_exclusive && !matches!(exchange.distribution, Distribution::Hash { .. });
         // Only the map tasks of a job know the number of its reducers.
         let needs_map = reducers.is_read_at_launch && !plan.is_in_map(source);
+        let is_partial = matches!(
+            plan.operator(source),
+            Operator::Aggregate(Aggregate { scope: Scope::Partial, .. }) | Operator::Sort(Sort { scope: Scope::Partial, .. })
+        );
+        exchange.cheap_bytes = self.cheap_bytes.get(&if is_partial { plan.input(source) } else { source }).copied();
         let added = plan.insert_below(node, input, Operator::Exchange(exchange));
         if needs_map {
             self.split_below(added);
@@ -130,12 +141,23 @@ impl Exchanges<'_, '_> {
 
     /// A sample of `key` on the rows of `node`, if they are enough to be worth one.
     fn sample(&mut self, node: NodeId, key: &Key, reducers: Reducers, is_needed: bool) -> Option<Sample> {
+        self.sample_of(node, key, self.wanted.get(node).cloned().unwrap_or_default(), reducers, is_needed)
+    }
+
+    /// The same, where `values` are what will be sent.
+    fn sample_of(&mut self, node: NodeId, key: &Key, values: Vec<ValueId>, reducers: Reducers, is_needed: bool) -> Option<Sample> {
         let bytes = self.planner.text_bytes(node);
         let windows = (bytes / BYTES_PER_WINDOW).clamp(WINDOWS, MOST_WINDOWS);
         let windows = windows.max(if is_needed { 3 * u64::from(reducers.count) } else { 0 });
-        let values = self.wanted.get(node).cloned().unwrap_or_default();
-        (is_needed || bytes >= FEWEST_SAMPLED_BYTES)
-            .then(|| self.planner.sample(node, key, values, windows))?
+        let sample = (is_needed || bytes >= FEWEST_SAMPLED_BYTES).then(|| self.planner.sample(node, key, values, windows))??;
+        self.note_cost(node, &sample);
+        Some(sample)
+    }
+
+    fn note_cost(&mut self, node: NodeId, sample: &Sample) {
+        if !sample.needs_jvm && !sample.has_gaps {
+            self.cheap_bytes.insert(node, sample.sent_bytes);
+        }
     }
 
     /// The distribution that brings each key's rows together, for a GROUP or a join with stock's layout.
@@ -165,6 +187,11 @@ impl Exchanges<'_, '_> {
         };
         for (turn, side) in (0..).zip(join.read_order()) {
             let (distribution, keeps_order) = (distributions[side].clone(), join.keeps_order);
+            if !self.cheap_bytes.contains_key(&inputs[side]) && self.planner.text_bytes(inputs[side]) >= FEWEST_SAMPLED_BYTES {
+                let values = self.wanted.get(inputs[side]).cloned().unwrap_or_default();
+                let sample = self.planner.sample(inputs[side], &join.sides[side].key, values, WINDOWS_FOR_A_SIZE);
+                sample.inspect(|sample| self.note_cost(inputs[side], sample));
+            }
             self.shuffle(
                 node,
                 side,
@@ -238,32 +265,59 @@ impl Exchanges<'_, '_> {
         {
             return self.set(node, Operator::Aggregate(Aggregate { scope: Scope::Task, ..aggregate }));
         }
-        let sample = self.sample(input, &key, reducers, false);
-        let mut bytes = sample.as_ref().map_or(self.planner.text_bytes(input) / 4, |sample| sample.bytes);
-        if let Some(groups) = sample.as_ref().and_then(|sample| sample.distinct_keys) {
+        let partials = self.partial_aggregates(node, &aggregate);
+        let mut samples = Vec::new();
+        for (input, partial) in &partials {
+            let key = Key { parts: partial.key.parts[..key.parts.len()].to_vec(), ..key };
+            let values = partial.accumulators.iter().flat_map(|each| each.inputs.clone()).collect();
+            samples.push(self.sample_of(*input, &key, values, reducers, false));
+        }
+        let bytes = |((input, _), sample): (&(NodeId, _), &Option<Sample>)| {
+            sample.as_ref().map_or(self.planner.text_bytes(*input) / 4, |sample| sample.bytes)
+        };
+        let mut bytes = partials.iter().zip(&samples).map(bytes).sum();
+        let has = |test: fn(Function) -> bool| aggregate.accumulators.iter().any(|each| test(each.function));
+        let groups: Option<u64> = samples.iter().map(|sample| sample.as_ref()?.distinct_keys).sum();
+        if let Some(groups) = groups.filter(|_| !has(|function| function == Function::Collect)) {
             self.small.insert(node, groups * GROUP_BYTES);
             if aggregate.shuffle_key.is_none() {
+                for (input, _) in &partials {
+                    self.cheap_bytes.entry(*input).and_modify(|sent| *sent = (*sent).min(groups * GROUP_BYTES));
+                }
                 bytes = groups * GROUP_BYTES;
                 if !aggregate.layout.is_visible {
                     reducers = self.planner.reducers(aggregate.layout, self.size(node));
                 }
             }
         }
-        let keeps_order = aggregate
-            .accumulators
-            .iter()
-            .any(|each| matches!(each.function, Function::Top(_) | Function::Combine(_)));
+        let keeps_order = has(|function| matches!(function, Function::Collect | Function::Top(_) | Function::Combine(_)));
+        let sample = samples.into_iter().flatten().max_by_key(|sample| sample.bytes);
         let distribution = self.by_key(shuffle_key, aggregate.layout.is_visible, bytes, sample, reducers);
-        self.set(
-            node,
-            Operator::Aggregate(Aggregate { scope: Scope::Partition, ..aggregates::merging(&aggregate) }),
-        );
-        self.planner.plan.insert_below(
-            node,
-            0,
-            Operator::Aggregate(Aggregate { scope: Scope::Partial, ..aggregate }),
-        );
-        self.shuffle(node, 0, Exchange { distribution, reducers, keeps_order, ..Exchange::default() });
+        let mut merging = Aggregate { scope: Scope::Partition, ..aggregates::merging(&aggregate) };
+        let (partials, mut receiver): (Vec<_>, _) = (partials.into_iter().map(|(_, partial)| partial).collect(), node);
+        if partials.len() > 1 {
+            unions::merge(self.planner.plan, &mut merging, &partials);
+            receiver = input;
+            self.set(receiver, Operator::Union { values: Vec::new(), is_local: true });
+        }
+        self.set(node, Operator::Aggregate(merging));
+        for (turn, (index, partial)) in (0..).zip(partials.into_iter().enumerate().rev()) {
+            let partial = Operator::Aggregate(Aggregate { scope: Scope::Partial, ..partial });
+            self.planner.plan.insert_below(receiver, index, partial);
+            let distribution = distribution.clone();
+            self.shuffle(receiver, index, Exchange { distribution, reducers, turn, keeps_order, ..Exchange::default() });
+        }
+    }
+
+    /// The aggregate on its input or, if that is a union, on each of the union's.
+    fn partial_aggregates(&mut self, node: NodeId, aggregate: &Aggregate) -> Vec<(NodeId, Aggregate)> {
+        let (input, plan) = (self.input(node), &mut *self.planner.plan);
+        let branches = plan.nodes[input].inputs.clone();
+        if !matches!(plan.operator(input), Operator::Union { .. }) || !(2..=unions::MOST_INPUTS).contains(&branches.len()) {
+            return vec![(input, aggregate.clone())];
+        }
+        let own = |(index, branch)| (branch, Branch::new(plan, index).aggregate(aggregate));
+        branches.into_iter().enumerate().map(own).collect()
     }
 
     /// Whether the rows come straight from an inner join that shuffles on the aggregate's key. If so,
@@ -372,7 +426,7 @@ impl Exchanges<'_, '_> {
             Operator::Exchange(exchange) => {
                 matches!(exchange.distribution, Distribution::StockHash { slices: Slices::Ranged(_), .. })
             }
-            Operator::Aggregate(Aggregate { scope: Scope::Partition, .. }) | Operator::Join(_) => {
+            Operator::Aggregate(Aggregate { scope: Scope::Partition, .. }) | Operator::Join(_) | Operator::Union { is_local: true, .. } => {
                 self.arrives_in_ranges(plan.input(node))
             }
             _ => false,

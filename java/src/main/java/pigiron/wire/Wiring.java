@@ -9,6 +9,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Properties;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.apache.pig.backend.hadoop.executionengine.physicalLayer.PhysicalOperator;
@@ -30,12 +31,14 @@ import pigiron.runtime.exchange.OutputDecoder;
 import pigiron.runtime.exchange.RowPacker;
 import pigiron.runtime.task.StageOperator;
 import pigiron.runtime.task.StageSpec;
+import pigiron.settings.MapTasks;
 import pigiron.translate.Callbacks;
 import pigiron.translate.Inputs;
 import pigiron.translate.Operands;
 import pigiron.translate.Script;
 import pigiron.translate.Storages;
 import pigiron.translate.Translation;
+import pigiron.values.BagRuns;
 import pigiron.values.Callback;
 
 /**
@@ -70,6 +73,7 @@ public final class Wiring extends LogToPhyTranslationVisitor {
       }
     }
     files.listInSummary();
+    BagRuns.prepare(script.pig);
     return currentPlan;
   }
 
@@ -232,6 +236,7 @@ public final class Wiring extends LogToPhyTranslationVisitor {
         op,
         translation.dialects.get(spec.mainLoad),
         isMerged,
+        planned.has("inputBytes") ? MapTasks.sized(script.conf, Long.parseLong(planned.text("inputBytes")), Long.parseLong(planned.text("sortBuffer")), translation.leavesHeapFree()) : new Properties(),
         writers.isEmpty() ? null : pigOperator(writers.get(0)));
   }
 
@@ -242,6 +247,6 @@ public final class Wiring extends LogToPhyTranslationVisitor {
     Translation.Packing packing = Objects.requireNonNull(translation.packings.get(op));
     int[] packed = columns.stream().mapToInt(Integer::intValue).toArray();
     return edges.add(
-        new RowPacker(Operands.newKey(), packing.encodings, packed, packing.checksWidth), op, rows);
+        new RowPacker(Operands.newKey(), packing.encodings, packed, !packing.isGrouped || packed.length == packing.encodings.size()), op, rows);
   }
 }
