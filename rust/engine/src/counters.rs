@@ -149,8 +149,8 @@ impl Counters {
     }
 }
 
-/// The start of a record, on one line.
-fn excerpt(text: &[u8]) -> String {
+/// The start of a record or a value, in quotes and on one line.
+pub fn excerpt(text: &[u8]) -> String {
     const SHOWN: usize = 200;
     let shown = String::from_utf8_lossy(&text[..text.len().min(SHOWN)]);
     let legible = |c: char| if c.is_control() { c.escape_default().to_string() } else { c.to_string() };

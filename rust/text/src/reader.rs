@@ -73,11 +73,12 @@ impl Reader {
         Ok(None)
     }
 
-    /// A null is stored as a blank line only where rows have one column.
+    /// A null is stored as a blank line only where rows have one column. Without a schema a bare `-header`
+    /// shows how many they have; the last of several skipped records may be anything.
     fn drop_blank_lines(&mut self) {
         let rules = &self.dialect.0;
         if rules.skips_blank_lines
-            && rules.columns.unwrap_or(self.names.len()) > 1
+            && rules.columns.map_or(rules.header == 1 && self.names.len() > 1, |columns| columns > 1)
             && self.index.rows.iter().any(|row| row.width == 1)
         {
             let (Index { rows, ends, .. }, data) = (unshared(&mut self.index), self.window.buffer.bytes());
@@ -106,7 +107,7 @@ impl Reader {
         if start == 0 || needs_head && layout != Layout::Blocks {
             let mut anchor = None;
             for _ in 0..above {
-                if layout == Layout::Blocks && anchor >= Some(self.window.end) {
+                if layout == Layout::Blocks && self.dialect.0.header == 1 && anchor >= Some(self.window.end) {
                     // The next split would take the header for a row. With its number the file is read whole.
                     return Err(self.window.error(self.window.at, Fault::HeaderBelowTitle(above)));
                 }

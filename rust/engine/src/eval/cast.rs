@@ -8,7 +8,7 @@ use pigiron_text::{print, surrogates};
 use super::{Callback, Evaluator};
 use crate::Result;
 use crate::batch::Batch;
-use crate::counters::Count;
+use crate::counters::{Count, excerpt};
 
 impl Evaluator {
     pub(super) fn cast(&self, arg: &Expr, to: Type, batch: &mut Batch) -> Result<Column> {
@@ -87,8 +87,8 @@ impl Evaluator {
         }
         self.task.count(Count::BadValues, 1);
         let fault = || {
-            let (shown, to) = (text[..text.len().min(60)].escape_ascii(), format!("{to:?}").to_lowercase());
-            format!("'{shown}' is no {to} and becomes null")
+            let (shown, to) = (excerpt(text), format!("{to:?}").to_lowercase());
+            format!("{shown} is no {to} and becomes null")
         };
         self.task.counters.note_bad(batch, row, fault);
         let describe = std::iter::once_with(|| fault() + &batch.describe_place(row));

@@ -69,7 +69,10 @@ public final class GzipStream extends OutputStream {
       deflatePending();
       ByteBuffer end = ByteBuffer.allocate(10).order(ByteOrder.LITTLE_ENDIAN);
       file.write(
-          end.put(EMPTY_FINAL_BLOCK).putInt((int) checksum.getValue()).putInt((int) length).array());
+          end.put(EMPTY_FINAL_BLOCK)
+              .putInt((int) checksum.getValue())
+              .putInt((int) length)
+              .array());
     }
   }
 }

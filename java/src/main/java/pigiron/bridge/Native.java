@@ -38,7 +38,10 @@ final class Native {
 
   private static native void startLog(int level) throws IOException;
 
-  /** Returns a byte each for the splitting, the field delimiter and whether headers are read, then stock's options. */
+  /**
+   * Returns a byte each for the splitting, the field delimiter and whether headers are read, then
+   * stock's options.
+   */
   static native byte[] parseDialect(byte[] dialect) throws IOException;
 
   static native byte[] header(byte[] dialect, byte[] names) throws IOException;

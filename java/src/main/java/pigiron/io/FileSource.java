@@ -24,8 +24,9 @@ import org.jspecify.annotations.Nullable;
 import pigiron.settings.Count;
 
 /**
- * The bytes of one split of a file, uncompressed unless it has a {@link #format}, for the native reader: Java's half of the {@code
- * Source} trait in rust/text. Nothing is opened before the first {@link #seek}.
+ * The bytes of one split of a file, uncompressed unless it has a {@link #format}, for the native
+ * reader: Java's half of the {@code Source} trait in rust/text. Nothing is opened before the first
+ * {@link #seek}.
  */
 public final class FileSource implements Closeable {
   // The values of layout().

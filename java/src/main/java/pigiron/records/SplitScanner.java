@@ -25,7 +25,10 @@ public final class SplitScanner implements Closeable {
   private int rowsLeft;
   private boolean isClosed;
 
-  /** Each row is the record's offset, then the value that the engine calls {@code op}. {@code columns} is the width of the schema, if there is one. */
+  /**
+   * Each row is the record's offset, then the value that the engine calls {@code op}. {@code
+   * columns} is the width of the schema, if there is one.
+   */
   public SplitScanner(
       Configuration conf,
       FileSplit split,

@@ -97,7 +97,9 @@ public final class BadRecords {
     String first = null;
     try {
       if (examples != null) {
-        first = BadRecordExamples.first(examples, ConfigurationUtil.toConfiguration(pig.getProperties()));
+        first =
+            BadRecordExamples.first(
+                examples, ConfigurationUtil.toConfiguration(pig.getProperties()));
       }
     } catch (IOException e) {
       LOG.debug("pigiron: the first bad record cannot be read", e);

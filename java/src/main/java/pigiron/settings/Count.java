@@ -30,8 +30,8 @@ public final class Count {
   }
 
   /**
-   * Whether this is no count but a bad record: its name is its file, a line feed and its description,
-   * and its number is its offset.
+   * Whether this is no count but a bad record: its name is its file, a line feed and its
+   * description, and its number is its offset.
    */
   public boolean isExample() {
     return kind.equals("example");

@@ -128,7 +128,8 @@ public abstract class DelimitedStorage extends org.apache.pig.builtin.PigStorage
   public InputFormat getInputFormat() {
     return isStock()
         ? StockInput.checked(super.getInputFormat())
-        : FieldReader.format(dialect, new LoadShape(signature), StorageUtil.parseFieldDel(stock.delimiter));
+        : FieldReader.format(
+            dialect, new LoadShape(signature), StorageUtil.parseFieldDel(stock.delimiter));
   }
 
   @Override

@@ -24,7 +24,8 @@ final class LoadShape {
     properties =
         signature == null
             ? new Properties()
-            : UDFContext.getUDFContext().getUDFProperties(LoadShape.class, new String[] {signature});
+            : UDFContext.getUDFContext()
+                .getUDFProperties(LoadShape.class, new String[] {signature});
   }
 
   void setColumns(int columns) {
@@ -32,12 +33,15 @@ final class LoadShape {
   }
 
   @Nullable Integer columns() {
-    return properties.containsKey(COLUMNS) ? Integer.valueOf(properties.getProperty(COLUMNS)) : null;
+    return properties.containsKey(COLUMNS)
+        ? Integer.valueOf(properties.getProperty(COLUMNS))
+        : null;
   }
 
   void findHeader(String location, Dialect dialect, Configuration conf) throws IOException {
     if (!properties.containsKey(HEADER)) {
-      properties.setProperty(HEADER, ObjectSerializer.serialize(FirstHeader.of(new Load(location, dialect), conf)));
+      properties.setProperty(
+          HEADER, ObjectSerializer.serialize(FirstHeader.of(new Load(location, dialect), conf)));
     }
   }
 

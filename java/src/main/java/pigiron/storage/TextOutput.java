@@ -67,8 +67,7 @@ final class TextOutput extends PigTextOutputFormat {
             : null;
     Path file = getDefaultWorkFile(task, codec == null ? "" : codec.getDefaultExtension());
     DataOutputStream raw = file.getFileSystem(conf).create(file, false, BUFFER);
-    DataOutputStream out =
-        codec == null ? raw : new DataOutputStream(compress(raw, codec, conf));
+    DataOutputStream out = codec == null ? raw : new DataOutputStream(compress(raw, codec, conf));
     WriteBehind blocks = new WriteBehind(out, codec != null);
     byte[] header = storage.header();
     if (header.length > 0) {
@@ -86,8 +85,8 @@ final class TextOutput extends PigTextOutputFormat {
   }
 
   /** Hadoop's codec stays in charge if it is not plain gzip, or if the user has tuned it. */
-  private static OutputStream compress(OutputStream file, CompressionCodec codec, Configuration conf)
-      throws IOException {
+  private static OutputStream compress(
+      OutputStream file, CompressionCodec codec, Configuration conf) throws IOException {
     if (codec.getClass() == GzipCodec.class
         && Settings.isEnabled(conf)
         && conf.get("zlib.compress.level", "DEFAULT_COMPRESSION").equals("DEFAULT_COMPRESSION")

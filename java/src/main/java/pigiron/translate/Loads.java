@@ -10,7 +10,9 @@ import java.util.function.IntFunction;
 import org.apache.pig.ResourceSchema.ResourceFieldSchema;
 import org.apache.pig.newplan.logical.relational.LOLoad;
 import org.apache.pig.newplan.logical.relational.LogicalSchema;
+import org.jspecify.annotations.Nullable;
 import pigiron.internals.Internals;
+import pigiron.plan.Dialect;
 import pigiron.plan.Expr;
 import pigiron.plan.PlanBuilder;
 import pigiron.runtime.input.FirstHeader;
@@ -74,7 +76,8 @@ final class Loads {
           columns.add(
               stored == null
                   ? new Column(field, ValueEncoding.BYTEARRAY)
-                  : Casts.ofText(plan, field, new ResourceFieldSchema(stored.getField(i))).defined(plan));
+                  : Casts.ofText(plan, field, new ResourceFieldSchema(stored.getField(i)))
+                      .defined(plan));
         }
       }
       if (columns.isEmpty() || columns.size() != op.getSchema().size()) {
@@ -83,16 +86,32 @@ final class Loads {
     }
 
     Integer width = declared == null ? null : (Integer) (declared.size() - tags);
-    Script script = context.script;
-    // What lies now where the script has yet to store says nothing of the files that it will load.
-    FirstHeader header =
-        script.inputs(op).isEmpty()
-            ? FirstHeader.of(new Load(op.getFileSpec().getFileName(), storage.dialect), script.conf)
-            : null;
+    FirstHeader header = firstHeader(context.script, op, storage.dialect, declared, tags);
     int node =
-        plan.scan(load, FirstHeader.describe(header, storage.dialect, script.conf), width, stored == null);
+        plan.scan(
+            load,
+            FirstHeader.describe(header, storage.dialect, context.script.conf),
+            width,
+            stored == null);
     Relation relation = new Relation(node, columns, Collections.emptyList());
-    relation.fields = declared == null ? index -> new Column(fields.apply(index), Shape.BYTEARRAY) : null;
+    relation.fields =
+        declared == null ? index -> new Column(fields.apply(index), Shape.BYTEARRAY) : null;
     return relation;
+  }
+
+  private static @Nullable FirstHeader firstHeader(
+      Script script, LOLoad op, Dialect dialect, @Nullable LogicalSchema declared, int tags) {
+    // What lies now where the script has yet to store says nothing of the files that it will load.
+    if (!script.inputs(op).isEmpty()) {
+      return null;
+    }
+    FirstHeader header =
+        FirstHeader.of(new Load(op.getFileSpec().getFileName(), dialect), script.conf);
+    if (header != null && declared != null) {
+      List<@Nullable String> aliases = new ArrayList<>();
+      declared.getFields().stream().skip(tags).forEach(field -> aliases.add(field.alias));
+      header.warnIfOrderDiffers(aliases);
+    }
+    return header;
   }
 }

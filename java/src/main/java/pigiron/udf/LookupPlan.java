@@ -30,7 +30,9 @@ final class LookupPlan {
     PlanBuilder plan = new PlanBuilder();
     List<Expr> fields = new ArrayList<>();
     for (FieldSchema field : defined.schema.getFields()) {
-      fields.add(plan.define(Casts.fromText(plan, plan.field(fields.size()), new ResourceFieldSchema(field))));
+      fields.add(
+          plan.define(
+              Casts.fromText(plan, plan.field(fields.size()), new ResourceFieldSchema(field))));
     }
     List<Expr> arguments = new ArrayList<>();
     List<Object> sought = new ArrayList<>();
@@ -69,8 +71,14 @@ final class LookupPlan {
                 "sides",
                 Arrays.asList(calls, file)),
             plan.fromPig(arguments),
-            plan.scan(0, FirstHeader.describe(FirstHeader.of(load, conf), load.dialect, conf), fields.size(), true));
-    Expr row = Expr.of(Type.DATUM, Json.object("tuple", Collections.nCopies(fields.size(), false)), fields);
+            plan.scan(
+                0,
+                FirstHeader.describe(FirstHeader.of(load, conf), load.dialect, conf),
+                fields.size(),
+                true));
+    Expr row =
+        Expr.of(
+            Type.DATUM, Json.object("tuple", Collections.nCopies(fields.size(), false)), fields);
     plan.toPig(join, Collections.singletonList(plan.carried(1, row)), false);
     spec = new StageSpec(plan.write());
     plan.callbacks.forEach(callback -> spec.callbacks.put(spec.callbacks.size(), callback));

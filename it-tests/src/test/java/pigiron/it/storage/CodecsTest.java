@@ -40,7 +40,8 @@ class CodecsTest {
     String value = String.join("", Collections.nCopies(40, "ab"));
     script(LOAD, STORE)
         .file("f.zst", Base64.getDecoder().decode("KLUv/QRYdQAAQHpzdGQJYWIKAQAb6oyePzh0"))
-        .file("f.lz4", Base64.getDecoder().decode("BCJNGGRApxAAAABvbHo0CWFiAgA3UGFiYWIKAAAAAIxa3Sk="))
+        .file(
+            "f.lz4", Base64.getDecoder().decode("BCJNGGRApxAAAABvbHo0CWFiAgA3UGFiYWIKAAAAAIxa3Sk="))
         .inAnyOrder()
         .stores("zstd\t" + value, "lz4\t" + value);
   }

@@ -2,6 +2,7 @@ package pigiron.it.storage;
 
 import static java.util.stream.Collectors.toList;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 import static pigiron.it.harness.Bytes.compressed;
 import static pigiron.it.harness.Script.script;
 
@@ -47,6 +48,15 @@ class SavedFilesTest {
         .file("b.gz", compressed(".gz", "id,name,amount\n1,oak,2\n"))
         .file("c", "ID,Amount,Name\n2,3,ash\n")
         .failsWith("in/c, at offset 0", "'amount' in column 2", "in/b.gz has it in column 3");
+  }
+
+  @Test
+  void aSchemaInAnotherOrderThanTheHeaderIsWarnedOf() {
+    String log =
+        script(SHEETS, COPY).file("a", "Amount,name,id\n2,oak,1\n").stores("2|oak|1.0").log();
+    assertTrue(
+        log.matches("(?s).*'id' in column 1, but the header of \\S*in/a has it in column 3.*"),
+        log);
   }
 
   @Everywhere

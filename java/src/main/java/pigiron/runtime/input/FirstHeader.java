@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import org.apache.commons.logging.LogFactory;
 import org.apache.hadoop.conf.Configuration;
@@ -31,7 +32,7 @@ public final class FirstHeader implements Serializable {
     this.names = new ArrayList<>(names);
   }
 
-  /** Null if the dialect reads no headers, or there are not yet several files to compare. */
+  /** Null if the dialect reads no headers, or there are no files yet. */
   public static @Nullable FirstHeader of(Load load, Configuration conf) {
     Dialect dialect = load.dialect;
     if (!dialect.options.contains("-header")) {
@@ -44,7 +45,7 @@ public final class FirstHeader implements Serializable {
       }
       List<Load.InputFile> files = new ArrayList<>(load.files(conf));
       files.removeIf(file -> file.length == 0);
-      for (int i = 0; i < Math.min(files.size() - 1, MOST_TRIED); i++) {
+      for (int i = 0; i < Math.min(files.size(), MOST_TRIED); i++) {
         try (FileSource file = load.open(conf, files.get(i).path(), 0, Long.MAX_VALUE)) {
           List<String> names = parsed.readHeader(file);
           if (!names.isEmpty()) {
@@ -54,9 +55,34 @@ public final class FirstHeader implements Serializable {
       }
     } catch (IOException e) {
       // Pig reports a missing location, and the task that reads a faulty file reports that.
-      LogFactory.getLog("pigiron").debug("pigiron: the header of " + load.location + " is unknown", e);
+      LogFactory.getLog("pigiron")
+          .debug("pigiron: the header of " + load.location + " is unknown", e);
     }
     return null;
+  }
+
+  /**
+   * Warns if the schema has one of the header's names in another column. That is no error, because
+   * a script may swap two names on purpose.
+   */
+  public void warnIfOrderDiffers(List<@Nullable String> aliases) {
+    for (int column = 0; column < aliases.size(); column++) {
+      String alias = aliases.get(column);
+      String name = alias == null ? null : alias.toLowerCase(Locale.ROOT);
+      if (names.contains(name) && (column >= names.size() || !names.get(column).equals(name))) {
+        LogFactory.getLog("pigiron")
+            .warn(
+                String.format(
+                    Locale.ROOT,
+                    "pigiron: the schema has '%s' in column %d, but the header of %s has it in"
+                        + " column %d. Columns are taken by position",
+                    alias,
+                    column + 1,
+                    file,
+                    names.indexOf(name) + 1));
+        return;
+      }
+    }
   }
 
   /** The dialect for loading under a job's settings, with the header if there is one. */
