@@ -46,7 +46,7 @@ final class BadRecordExamples {
       FileSystem fileSystem = directory.getFileSystem(conf);
       String key = key(fileAndDescription.substring(0, end), offset);
       String[] names = sortedNames(fileSystem, directory);
-      if (names.length == 0 || key.compareTo(names[0]) < 0 && !names[0].startsWith(key)) {
+      if (names.length == 0 || (key.compareTo(names[0]) < 0 && !names[0].startsWith(key))) {
         try (FSDataOutputStream out =
             fileSystem.create(new Path(directory, key + UUID.randomUUID()))) {
           Text.writeString(out, fileAndDescription.substring(end + 1));

@@ -18,6 +18,7 @@ import org.apache.pig.backend.hadoop.executionengine.mapReduceLayer.PigSplit;
 import org.apache.pig.backend.hadoop.executionengine.physicalLayer.relationalOperators.POStore;
 import org.apache.pig.data.DataByteArray;
 import org.apache.pig.data.TupleFactory;
+import org.apache.pig.impl.PigImplConstants;
 import org.apache.pig.impl.logicalLayer.FrontendException;
 import org.apache.pig.impl.logicalLayer.schema.Schema;
 import org.apache.pig.impl.util.StorageUtil;
@@ -110,7 +111,11 @@ public abstract class DelimitedStorage extends org.apache.pig.builtin.PigStorage
   @Override
   public void setLocation(String location, Job job) throws IOException {
     super.setLocation(location, job);
-    if (!isStock() && signature != null && UDFContext.getUDFContext().isFrontend()) {
+    // While Pig fetches rows without a job, the client passes for a task.
+    boolean isClient =
+        UDFContext.getUDFContext().isFrontend()
+            || job.getConfiguration().get(PigImplConstants.CONVERTED_TO_FETCH) != null;
+    if (!isStock() && signature != null && isClient) {
       new LoadShape(signature).findHeader(location, dialect, job.getConfiguration());
     }
   }

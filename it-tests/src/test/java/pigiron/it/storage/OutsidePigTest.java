@@ -62,7 +62,7 @@ class OutsidePigTest {
     String printed = new OwnJvm(directory).pig("-x", "local", "-e", script);
     for (String line :
         Arrays.asList(
-            "1 fields where the schema has 2 in the record at offset 4",
+            "1 field where the schema has 2 in the record at offset 4",
             "3 fields where the schema has 2 in the record at offset 6",
             "'x' is no int and becomes null in the record at offset 12")) {
       assertTrue(printed.contains(line + " of file:" + in), printed);
