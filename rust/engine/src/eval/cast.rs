@@ -8,7 +8,7 @@ use pigiron_text::{digits, print, surrogates};
 use super::{Callback, Evaluator};
 use crate::Result;
 use crate::batch::Batch;
-use crate::counters::Count;
+use crate::counters::{Count, excerpt};
 
 impl Evaluator {
     pub(super) fn cast(&self, arg: &Expr, to: Type, batch: &mut Batch) -> Result<Column> {
@@ -89,10 +89,12 @@ impl Evaluator {
             return;
         }
         self.task.count(Count::BadValues, 1);
-        let describe = std::iter::once_with(|| {
-            let (shown, to) = (text[..text.len().min(60)].escape_ascii(), format!("{to:?}").to_lowercase());
-            format!("'{shown}' is no {to} and becomes null{}", batch.describe_place(row))
-        });
+        let fault = || {
+            let (shown, to) = (excerpt(text), format!("{to:?}").to_lowercase());
+            format!("{shown} is no {to} and becomes null")
+        };
+        self.task.counters.note_bad(batch, row, fault);
+        let describe = std::iter::once_with(|| fault() + &batch.describe_place(row));
         self.task.counters.show(Count::BadValues, describe);
     }
 
