@@ -52,6 +52,7 @@ pub fn kernel(name: &str, arguments: &[Argument]) -> Option<Kernel> {
         ("CONCAT", [_, ..]) if only(Bytearray) => Box::new(text::concat_bytes),
         ("StringSize", [Chararray]) => Box::new(text::size),
         ("SIZE", [Bytearray]) => Box::new(text::size_in_bytes),
+        ("TextLoader", [Bytearray]) => Box::new(text::decode_line),
 
         ("INDEXOF", [Chararray, Chararray] | [Chararray, Chararray, Int]) => Box::new(search::index_of),
         ("LAST_INDEX_OF", [Chararray, Chararray]) => Box::new(search::last_index_of),

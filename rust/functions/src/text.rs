@@ -81,3 +81,10 @@ pub fn size(arguments: &[Column]) -> Partial {
 pub fn size_in_bytes(arguments: &[Column]) -> Partial {
     integers(arguments[0].texts().spans().iter().map(|span| Ok((!span.is_null()).then_some(span.len))))
 }
+
+/// TextLoader's cast to chararray. It decodes in the JVM's default charset, so only ASCII is certain.
+pub fn decode_line(arguments: &[Column]) -> Partial {
+    slices(arguments[0].texts(), |_, line| {
+        unless_null(line, |line| ensure(line.is_ascii()).map(|()| 0..line.len()))
+    })
+}

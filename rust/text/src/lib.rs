@@ -11,6 +11,7 @@ mod dialect;
 mod error;
 mod masks;
 mod options;
+pub mod piggybank;
 pub mod print;
 mod quoting;
 mod reader;

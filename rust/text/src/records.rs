@@ -50,12 +50,15 @@ impl Records {
     pub fn field(&self, index: usize, rows: Option<&[u32]>) -> Texts {
         let rules = &self.dialect.0;
         let (ends, gap) = (&self.index.ends[..], rules.scanner.field.len() as u32);
-        let shortest = u32::from(rules.null.is_none());
+        let shortest = u32::from(rules.null.is_none() && !self.index.keeps_empty);
         let span = |start: u32, end: u32| {
             if end - start < shortest { Span::NULL } else { Span { start, len: end - start } }
         };
         let mut spans = match index {
-            0 => self.spans(rows, |row| span(row.start, ends[row.first as usize])),
+            0 => self.spans(rows, |row| match row.width {
+                0 => Span::NULL,
+                _ => span(row.start, ends[row.first as usize]),
+            }),
             _ => self.spans(rows, |row| {
                 if index >= row.width as usize {
                     return Span::NULL;

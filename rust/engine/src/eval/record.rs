@@ -44,6 +44,8 @@ pub fn read(task: &Task, op: &Op, batch: &Batch) -> Result<Column> {
 fn fields(scanned: &Scanned, chosen: Vec<u32>) -> Texts {
     let records = &scanned.records;
     let (mut columns, mut wide_enough) = (Vec::new(), chosen.clone());
+    // CSVLoader finds no field in an empty line.
+    wide_enough.retain(|&record| records.width(record as usize) > 0);
     while !wide_enough.is_empty() {
         columns.push(records.field(columns.len(), Some(&wide_enough)));
         wide_enough.retain(|&record| records.width(record as usize) > columns.len());

@@ -4,6 +4,7 @@ use std::cmp::Ordering;
 use std::rc::Rc;
 
 use pigiron_plan::Scan;
+use pigiron_text::piggybank::{Cutter, Syntax};
 use pigiron_text::{Dialect, DialectSpec, Reader, Records};
 use serde::Deserialize;
 
@@ -19,6 +20,8 @@ pub fn open(task: &Rc<Task>, scan: &Scan, extent: Extent) -> Result<Boxed<Batch>
     }
     let (source, split) = task.host.open(scan.load, extent)?;
     let path: Rc<str> = split.name.as_str().into();
+    let syntax = Option::<Syntax>::deserialize(&scan.dialect["piggybank"])?;
+    let mut cutter = syntax.map(|syntax| Cutter::new(syntax, &split));
     let mut reader = Reader::new(source, split, &Dialect::parse(&DialectSpec::deserialize(&scan.dialect)?)?)?;
     let (task, scan) = (Rc::clone(task), scan.clone());
     Ok(stream::from_fn(move || {
@@ -26,7 +29,11 @@ pub fn open(task: &Rc<Task>, scan: &Scan, extent: Extent) -> Result<Boxed<Batch>
             return Ok(stream::Poll::Done);
         }
         task.keep_alive()?;
-        Ok(reader.next_records()?.map(|records| batch(&task, &scan, records, &path, extent.file)).into())
+        let records = match &mut cutter {
+            Some(cutter) => cutter.next_records(&mut reader)?,
+            None => reader.next_records()?,
+        };
+        Ok(records.map(|records| batch(&task, &scan, records, &path, extent.file)).into())
     }))
 }
 

@@ -22,6 +22,8 @@ pub(crate) struct Index {
     pub quoted: bool,
     /// Whether some field's value is not a slice of it: it has an escape, a doubled quote or the like.
     pub encoded: bool,
+    /// Whether an empty field is an empty value, not a null.
+    pub keeps_empty: bool,
 }
 
 impl Index {

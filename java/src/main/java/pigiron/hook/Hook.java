@@ -2,6 +2,7 @@ package pigiron.hook;
 
 import java.io.IOException;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Properties;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.pig.backend.executionengine.ExecutionEngine;
@@ -16,13 +17,14 @@ import org.apache.pig.impl.util.UDFContext;
 import org.apache.pig.newplan.logical.relational.LogicalPlan;
 import org.apache.pig.tools.pigstats.ScriptState;
 import pigiron.internals.Internals;
+import pigiron.quirks.UnionStorers;
 import pigiron.settings.Settings;
 import pigiron.translate.Report;
 import pigiron.translate.Storages;
 
 /**
  * Gets the planner into Pig, which has no plug-in point for one: while a script is parsed, a
- * storage's constructor replaces the execution engine by one that compiles through {@link Planner}.
+ * loader's or storer's constructor replaces the execution engine by one that compiles through {@link Planner}.
  */
 public final class Hook {
   /** Tells other threads and the tasks that the parser has found us. It is no setting for users. */
@@ -52,16 +54,19 @@ public final class Hook {
       }
     }
     ScriptState script = ScriptState.get();
-    PigContext context = script == null ? null : script.getPigContext();
-    if (context == null) {
+    if (script == null || script.getPigContext() == null) {
       return;
     }
-    if (!isCurrent(context)) {
-      if (isParsing()) {
-        stayOut("this is a thread's second PigServer. Use a new thread, or call ScriptState.start");
-      }
-      return;
+    List<PigContext> contexts = Contexts.current(script);
+    if (contexts.isEmpty() && isParsing()) {
+      stayOut(
+          "this PigServer was made before Pigiron was first used in this JVM, and is not its"
+              + " thread's first. Run one script before making it, or before bind(...).run()");
     }
+    contexts.forEach(Hook::installIn);
+  }
+
+  private static void installIn(PigContext context) {
     ExecutionEngine engine = context.getExecutionEngine();
     String name = engine.getClass().getName();
     if (name.startsWith(Hook.class.getName())) {
@@ -81,16 +86,6 @@ public final class Hook {
     if (engine.equals(context.getExecutionEngine())) {
       stayOut("the planner works on mapreduce and tez, and this engine is " + name);
     }
-  }
-
-  /**
-   * A thread's script state keeps its first context; the UDF context has the current one's
-   * properties.
-   */
-  @SuppressWarnings("ReferenceEquality")
-  private static boolean isCurrent(PigContext context) {
-    Properties current = UDFContext.getUDFContext().getClientSystemProps();
-    return current == null || current == context.getProperties();
   }
 
   /** Job submission also makes storages, with a copy of the properties. */
@@ -151,6 +146,7 @@ public final class Hook {
     @Override
     public PhysicalPlan compile(LogicalPlan plan, Properties properties) throws FrontendException {
       RegisteredJar.stopEarlierTezSessions(pigContext);
+      UnionStorers.treatOursAsStocks(pigContext.getProperties());
       PhysicalPlan rewritten = Planner.compile(plan, pigContext);
       return Planner.withQuirksMended(
           rewritten == null ? super.compile(plan, properties) : rewritten);

@@ -3,6 +3,7 @@ package pigiron.hook;
 import java.io.IOException;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import org.apache.pig.backend.hadoop.executionengine.physicalLayer.plans.PhysicalPlan;
 import org.apache.pig.impl.PigContext;
@@ -20,6 +21,7 @@ import pigiron.settings.Settings;
 import pigiron.translate.Inputs;
 import pigiron.translate.Report;
 import pigiron.translate.Script;
+import pigiron.translate.Storages;
 import pigiron.translate.Translation;
 import pigiron.translate.Translator;
 import pigiron.translate.Unsupported;
@@ -50,14 +52,18 @@ final class Planner {
       return null;
     }
     Translation translation;
-    OptimisedPlan optimised;
-    PhysicalPlan compiled;
+    PhysicalPlan compiled = null;
+    Map<Integer, String> strategies = Collections.emptyMap();
     try {
-      OptimisedPlan.checkAvailable();
       Inputs inputs = new Inputs(script);
       translation = Translator.translate(script, inputs);
-      optimised = optimise(script, inputs, translation);
-      compiled = new Wiring(script, inputs, translation, optimised).wire();
+      if (!changesNothing(script, translation)) {
+        OptimisedPlan.checkAvailable();
+        OptimisedPlan optimised = optimise(script, inputs, translation);
+        compiled = new Wiring(script, inputs, translation, optimised).wire();
+        optimised.remarks.forEach(remark -> Report.LOG.info("pigiron: " + remark));
+        strategies = optimised.strategies;
+      }
     } catch (Unsupported | IOException | CloneNotSupportedException | RuntimeException e) {
       // If the script itself is at fault, Pig's own translation says so next.
       Report.LOG.debug("pigiron: planning failed", e);
@@ -66,9 +72,14 @@ final class Planner {
       Report.publish(script, op -> reason, Collections.emptyMap());
       return null;
     }
-    optimised.remarks.forEach(remark -> Report.LOG.info("pigiron: " + remark));
-    Report.publish(script, translation.reasons::get, optimised.strategies);
+    Report.publish(script, translation.reasons::get, strategies);
     return compiled;
+  }
+
+  /** Even a store that is left to Pig gains from our storer if it overwrites. */
+  private static boolean changesNothing(Script script, Translation translation) {
+    return script.operators.stream()
+        .allMatch(op -> translation.reasons.containsKey(op) && !Storages.overwrites(op));
   }
 
   /** Samples are drawn here in the client, within a task's memory and without spilling. */

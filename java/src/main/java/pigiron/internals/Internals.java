@@ -17,16 +17,20 @@ import org.apache.hadoop.mapreduce.TaskAttemptContext;
 import org.apache.hadoop.mapreduce.lib.map.WrappedMapper;
 import org.apache.hadoop.mapreduce.task.MapContextImpl;
 import org.apache.hadoop.mapreduce.task.TaskAttemptContextImpl;
+import org.apache.pig.LoadCaster;
+import org.apache.pig.LoadFunc;
 import org.apache.pig.backend.hadoop.executionengine.HExecutionEngine;
 import org.apache.pig.backend.hadoop.executionengine.mapReduceLayer.PigSplit;
 import org.apache.pig.backend.hadoop.executionengine.mapReduceLayer.ProgressableReporter;
 import org.apache.pig.backend.hadoop.executionengine.physicalLayer.PhysicalOperator;
 import org.apache.pig.backend.hadoop.executionengine.physicalLayer.PigProgressable;
+import org.apache.pig.backend.hadoop.executionengine.physicalLayer.expressionOperators.POCast;
 import org.apache.pig.backend.hadoop.executionengine.tez.TezSessionManager;
 import org.apache.pig.impl.PigContext;
 import org.apache.pig.tools.pigstats.InputStats;
 import org.apache.pig.tools.pigstats.JobStats;
 import org.apache.pig.tools.pigstats.PigStatusReporter;
+import org.apache.pig.tools.pigstats.ScriptState;
 import org.apache.tez.client.TezClient;
 import org.jspecify.annotations.Nullable;
 
@@ -47,6 +51,16 @@ public final class Internals {
           get(HExecutionEngine.class, name, context.getExecutionEngine()));
     }
     set(PigContext.class, "executionEngine", context, engine);
+  }
+
+  /** Where Pig keeps each thread's script state. */
+  @SuppressWarnings("unchecked")
+  public static InheritableThreadLocal<ScriptState> scriptStates() {
+    return (InheritableThreadLocal<ScriptState>) get(ScriptState.class, "tss", null);
+  }
+
+  public static void replaceScriptStates(InheritableThreadLocal<ScriptState> states) {
+    set(ScriptState.class, "tss", null, states);
   }
 
   /** Stops the Tez sessions with such settings that Pig is keeping for the next DAG. */
@@ -82,9 +96,19 @@ public final class Internals {
     return (Boolean) get(org.apache.pig.builtin.PigStorage.class, name, storage);
   }
 
-  /** Which columns are left after pruning; null for all. */
-  public static boolean @Nullable [] requiredColumns(org.apache.pig.builtin.PigStorage storage) {
-    return (boolean[]) get(org.apache.pig.builtin.PigStorage.class, "mRequiredColumns", storage);
+  /** Which columns are left after pruning; null for all. {@code owner} does the reading. */
+  public static boolean @Nullable [] requiredColumns(Class<?> owner, LoadFunc loader) {
+    return (boolean[]) get(owner, "mRequiredColumns", loader);
+  }
+
+  /** A field that {@code owner}, one of Pig's or Piggybank's classes, declares. */
+  public static Object loaderField(Class<?> owner, String name, LoadFunc loader) {
+    return get(owner, name, loader);
+  }
+
+  /** What converts the cast's bytearrays; null if Pig cannot tell where they come from. */
+  public static @Nullable LoadCaster caster(POCast cast) {
+    return (LoadCaster) get(POCast.class, "caster", cast);
   }
 
   /** This thread's task, once it has had its first row. */
@@ -134,7 +158,7 @@ public final class Internals {
     }
   }
 
-  private static void set(Class<?> owner, String name, Object instance, Object value) {
+  private static void set(Class<?> owner, String name, @Nullable Object instance, Object value) {
     try {
       field(owner, name).set(instance, value);
     } catch (ReflectiveOperationException e) {

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.Serializable;
 import java.util.Locale;
+import java.util.Map;
 import org.apache.hadoop.conf.Configuration;
 import org.jspecify.annotations.Nullable;
 import pigiron.settings.Settings;
@@ -33,13 +34,13 @@ public final class Dialect implements Serializable {
   }
 
   /** The dialect for loading under a job's settings. */
-  public Object describe(Configuration conf) {
+  public Map<String, @Nullable Object> describe(Configuration conf) {
     String record = conf.get("textinputformat.record.delimiter");
     return describe(conf, record == null ? null : record.getBytes(UTF_8));
   }
 
   /** The same, with the record delimiter that applies if the options give none. */
-  public Object describe(Configuration conf, byte @Nullable [] record) {
+  public Map<String, @Nullable Object> describe(Configuration conf, byte @Nullable [] record) {
     int skipFrom =
         conf.getInt("mapreduce.input.linerecordreader.line.maxlength", Integer.MAX_VALUE);
     return Json.object(

@@ -65,9 +65,13 @@ public abstract class DelimitedStorage extends org.apache.pig.builtin.PigStorage
 
   /** The value, as the engine calls it, that precedes the fields; null if there is none. */
   public final @Nullable String tag() {
-    return Internals.hasOption(this, "tagFile")
+    return tag(this);
+  }
+
+  public static @Nullable String tag(org.apache.pig.builtin.PigStorage storage) {
+    return Internals.hasOption(storage, "tagFile")
         ? "fileName"
-        : Internals.hasOption(this, "tagPath") ? "filePath" : null;
+        : Internals.hasOption(storage, "tagPath") ? "filePath" : null;
   }
 
   /**
@@ -182,8 +186,9 @@ public abstract class DelimitedStorage extends org.apache.pig.builtin.PigStorage
     return header;
   }
 
+  /** The planner may give the tasks another subclass than the one that the parser made. */
   private Properties storeProperties() {
-    return UDFContext.getUDFContext().getUDFProperties(getClass(), new String[] {storeSignature});
+    return UDFContext.getUDFContext().getUDFProperties(DelimitedStorage.class, new String[] {storeSignature});
   }
 
   @Override

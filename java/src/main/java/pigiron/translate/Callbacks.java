@@ -67,6 +67,8 @@ public final class Callbacks {
       return "scalar";
     } else if (op instanceof PORegexp) {
       return "matches";
+    } else if (Casters.decodesLine(op)) {
+      return org.apache.pig.builtin.TextLoader.class.getName();
     }
     return op instanceof POUserFunc ? ((POUserFunc) op).getFunc().getClass().getName() : "";
   }

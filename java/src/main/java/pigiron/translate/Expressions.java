@@ -10,7 +10,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import org.apache.pig.FuncSpec;
 import org.apache.pig.backend.hadoop.executionengine.physicalLayer.PhysicalOperator;
 import org.apache.pig.backend.hadoop.executionengine.physicalLayer.expressionOperators.Add;
 import org.apache.pig.backend.hadoop.executionengine.physicalLayer.expressionOperators.ComparisonOperator;
@@ -220,10 +219,9 @@ final class Expressions {
     return op instanceof ComparisonOperator || operand.pigType == op.getResultType();
   }
 
-  /** Whether this is a cast by the converter of our storage. */
+  /** Whether this is a cast by PigStorage's converter. */
   static boolean castsText(PhysicalOperator op) {
-    FuncSpec loader = op instanceof POCast ? ((POCast) op).getFuncSpec() : null;
-    return loader != null && Storages.isOurs(loader.getClassName());
+    return Casters.isStocks(op);
   }
 
   /** The encoding of an operator's result, which is opaque unless its class is certain. */

@@ -11,10 +11,8 @@ import org.apache.pig.ResourceSchema;
 import org.apache.pig.data.DataType;
 import org.apache.pig.newplan.logical.relational.LOLoad;
 import org.apache.pig.newplan.logical.relational.LogicalSchema;
-import pigiron.internals.Internals;
 import pigiron.plan.Expr;
 import pigiron.plan.PlanBuilder;
-import pigiron.storage.DelimitedStorage;
 import pigiron.values.ColumnCodec;
 import pigiron.values.PigExpressions;
 import pigiron.values.Type;
@@ -24,23 +22,23 @@ import pigiron.values.ValueEncoding;
 final class Loads {
   private Loads() {}
 
-  static DelimitedStorage storage(Script script, LOLoad op) throws Unsupported, IOException {
-    if (!Storages.isOurs(op)) {
-      throw new Unsupported("its loader is " + op.getFileSpec().getFuncSpec().getClassName());
-    } else if (op.getFileSpec().getFileName().matches(".*\\.bz2?")
+  /** How the LOAD is read, if it is to be read natively. */
+  static TextLoad describe(Script script, Inputs inputs, LOLoad op) throws Unsupported, IOException {
+    TextLoad text = TextLoad.of(script, inputs, op);
+    if (op.getFileSpec().getFileName().matches(".*\\.bz2?")
         && !script.conf.getBoolean("pig.bzip.use.hadoop.inputformat", true)) {
       throw new Unsupported("pig.bzip.use.hadoop.inputformat is false");
     } else if (op.getLimit() >= 0 && !script.isStrict && script.mayBeFetched()) {
       throw new Unsupported("LIMIT reads only its first rows, for which Pig needs no job");
     }
-    return Storages.instantiate(op.getFileSpec().getFuncSpec());
+    return text;
   }
 
   /** {@code load} is the LOAD's number in the plan. */
-  static Relation scan(Context context, LOLoad op, DelimitedStorage storage, int load)
+  static Relation scan(Context context, LOLoad op, TextLoad text, int load)
       throws Unsupported, IOException {
     PlanBuilder plan = context.plan;
-    String tag = storage.tag();
+    String tag = text.tag;
     int tags = tag == null ? 0 : 1;
     Map<Integer, Expr> cut = new HashMap<>();
     IntFunction<Expr> fields =
@@ -50,13 +48,15 @@ final class Loads {
                 i ->
                     tag != null && i == 0
                         ? plan.define(Expr.of(Type.BYTEARRAY, tag))
+                        : text.isWholeLines() && i == 0
+                        ? plan.define(Expr.of(Type.BYTEARRAY, "record"))
                         : plan.field(i - tags));
 
     LogicalSchema stored = op.getDeterminedSchema();
     LogicalSchema declared = stored != null ? stored : op.getScriptSchema();
     List<Column> columns = new ArrayList<>();
     if (declared == null) {
-      Expr row = plan.define(Expr.of(Type.BYTEARRAY, "fields"));
+      Expr row = plan.define(text.isWholeLines() ? Expr.of(Type.BYTEARRAY, "list", fields.apply(0)) : Expr.of(Type.BYTEARRAY, "fields"));
       if (tag != null) {
         row =
             Expr.of(
@@ -67,8 +67,7 @@ final class Loads {
       }
       columns.add(new Column(plan.define(row), ValueEncoding.BYTEARRAYS));
     } else {
-      boolean[] required =
-          Internals.requiredColumns((org.apache.pig.builtin.PigStorage) op.getLoadFunc());
+      boolean[] required = text.required;
       for (int i = 0; i < declared.size(); i++) {
         if (required == null || (i < required.length && required[i])) {
           Expr field = fields.apply(i);
@@ -85,7 +84,7 @@ final class Loads {
 
     Integer width = declared == null ? null : (Integer) (declared.size() - tags);
     int node =
-        plan.scan(load, storage.dialect.describe(context.script.conf), width, stored == null);
+        plan.scan(load, text.describe(context.script.conf), width, stored == null);
     Relation relation = new Relation(node, columns, Collections.emptyList());
     relation.fields = declared == null ? fields : null;
     return relation;

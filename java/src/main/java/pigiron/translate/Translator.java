@@ -176,10 +176,10 @@ public final class Translator {
   }
 
   private Relation load(LOLoad op) throws Unsupported, IOException {
-    DelimitedStorage storage = Loads.storage(script, op);
-    Relation relation = Loads.scan(context, op, storage, translation.loads.size());
+    TextLoad text = Loads.describe(script, inputs, op);
+    Relation relation = Loads.scan(context, op, text, translation.loads.size());
     translation.loads.add(op);
-    translation.dialects.add(storage.dialect);
+    translation.dialects.add(text.dialect);
     return relation;
   }
 

@@ -4,6 +4,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static pigiron.it.harness.Script.script;
 import static pigiron.it.joins.Tables.rows;
+import static pigiron.it.loaders.Loaders.name;
 
 import org.junit.jupiter.api.Test;
 import pigiron.it.faults.UserCode.Catalog;
@@ -11,6 +12,7 @@ import pigiron.it.faults.UserCode.SevenReducers;
 import pigiron.it.harness.Bytes;
 import pigiron.it.harness.Run;
 import pigiron.it.harness.Script;
+import pigiron.it.loaders.Loaders;
 
 /** Plans that give the right rows, but could read more or use fewer reducers than stock's. */
 class PlansCostNoMoreThanStocksTest {
@@ -115,7 +117,7 @@ class PlansCostNoMoreThanStocksTest {
   @Test
   void aColumnWhoseNameStartsWithBagIsNoBag() {
     script(
-            "lines = LOAD '$in/a' USING TextLoader() AS (line:chararray);",
+            "lines = LOAD '$in/a' USING " + name(Loaders.Uncommented.class) + "() AS (line:chararray);",
             "a = FOREACH lines GENERATE FLATTEN(TOBAG(line)) AS baggage:chararray;",
             "named = FOREACH (GROUP a BY baggage) GENERATE FLATTEN(a);",
             "b = LOAD '$in/a' USING PigStorage() AS (k:chararray);",

@@ -36,7 +36,7 @@ public final class Script {
   }
 
   private static final Pattern PARTIAL_READ = Pattern.compile("(?i)\\blimit\\b|'merge|'skewed'");
-  private static final Pattern BARE_STORAGE = Pattern.compile("(?<![\\w.])PigStorage\\b");
+  private static final Pattern BARE_STORAGE = Pattern.compile("(?<![\\w.])(PigStorage|TextLoader)\\b");
 
   private static final int MOST_STALLS = 6;
 
@@ -272,9 +272,9 @@ public final class Script {
     return orderOfOutput.getOrDefault(output, order);
   }
 
-  /** The jar is on the class path, so the bare name is ours. */
+  /** The jar is on the class path, so the bare names are ours, and the import is found. */
   private static String withStockStorage(String text) {
-    return BARE_STORAGE.matcher(text).replaceAll("org.apache.pig.builtin.PigStorage");
+    return BARE_STORAGE.matcher(text.replace("IMPORT 'pigiron.pig';", "")).replaceAll("org.apache.pig.builtin.$1");
   }
 
   private Run execute(String script, Map<String, String> properties) {

@@ -1,6 +1,8 @@
 package pigiron.it.planner;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertSame;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static pigiron.it.harness.Script.script;
 import static pigiron.it.joins.Tables.overTables;
@@ -12,6 +14,7 @@ import java.util.Iterator;
 import java.util.Properties;
 import org.apache.pig.PigServer;
 import org.apache.pig.data.Tuple;
+import org.apache.pig.tools.pigstats.ScriptState;
 import org.junit.jupiter.api.Test;
 import pigiron.it.harness.Everywhere;
 import pigiron.it.harness.Platform;
@@ -55,37 +58,30 @@ class FrontEndsTest {
     assertTrue(run.printed().contains("b::y:double"), run.printed());
   }
 
+  private static PigServer strictServer() throws IOException {
+    Properties settings = Platform.pigProperties();
+    settings.setProperty("pigiron.strict", "true");
+    return new PigServer(Platform.EXEC_TYPE, settings);
+  }
+
   @Test
-  void aSecondPigServerGivesTheRowsAndSaysThatItIsNotNative() {
+  @Everywhere
+  void aThreadsSecondPigServerIsNativeAndKeepsTheThreadsScriptState() {
     Run run =
         script("")
             .file("c", rows(12, i -> i + "\tz" + i))
             .then(
                 (server, directory) -> {
-                  assertEquals(12, countJoined(server, directory));
-                  Properties settings = new Properties();
-                  settings.putAll(server.getPigContext().getProperties());
-                  assertEquals(
-                      12, countJoined(new PigServer(Platform.EXEC_TYPE, settings), directory));
+                  server.registerQuery("first = LOAD 'c' USING PigStorage();");
+                  ScriptState state = ScriptState.get();
+                  PigServer second = strictServer();
+                  strictServer();
+                  assertSame(state, ScriptState.get());
+                  assertEquals(12, countJoined(second, directory));
                 })
             .joinedBy("both", "shuffle")
             .withoutPlanner()
             .succeeds();
-    assertTrue(
-        run.log().contains("nothing runs natively: this is a thread's second PigServer"),
-        run.log());
-  }
-
-  @Test
-  void strictRefusesASecondPigServer() {
-    script("")
-        .file("c", "1\tz\n")
-        .then(
-            (server, directory) -> {
-              Properties settings = Platform.pigProperties();
-              settings.setProperty("pigiron.strict", "true");
-              countJoined(new PigServer(Platform.EXEC_TYPE, settings), directory);
-            })
-        .failsWith("pigiron.strict is set, but nothing runs natively: this is a thread's second");
+    assertFalse(run.log().contains("nothing runs natively"), run.log());
   }
 }

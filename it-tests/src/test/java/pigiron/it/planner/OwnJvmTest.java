@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static pigiron.it.harness.OwnJvm.assertHas;
 import static pigiron.it.joins.Tables.rows;
+import static pigiron.it.loaders.Loaders.name;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -14,6 +15,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import pigiron.it.harness.OwnJvm;
 import pigiron.it.harness.Platform;
+import pigiron.it.loaders.Loaders;
 
 /** Pig's own command line in a JVM that has the jar only once a script registers it. */
 class OwnJvmTest {
@@ -53,7 +55,7 @@ class OwnJvmTest {
   void aSmallSideThatPigMadeMayBeLargerThanTheHeap() throws Exception {
     write("r", rows(1_000_000, i -> String.format("%07d%0150d", 2 * i + 1, i)));
     String loadedByPig =
-        "lines = LOAD 'r' USING TextLoader() AS (line:chararray); r = FOREACH lines GENERATE (int)"
+        "lines = LOAD 'r' USING " + name(Loaders.Uncommented.class) + "() AS (line:chararray); r = FOREACH lines GENERATE (int)"
             + " SUBSTRING(line, 0, 7) AS k, SUBSTRING(line, 7, 157) AS w;";
     assertHas(
         grunt(REGISTER, LOAD_L, loadedByPig, JOIN, "DUMP j;"),

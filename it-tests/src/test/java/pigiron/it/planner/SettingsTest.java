@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static pigiron.it.harness.OwnJvm.assertHas;
 import static pigiron.it.harness.Script.script;
+import static pigiron.it.loaders.Loaders.name;
 
 import org.apache.hadoop.conf.Configuration;
 import org.apache.pig.EvalFunc;
@@ -17,6 +18,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import pigiron.it.harness.Everywhere;
 import pigiron.it.harness.Run;
 import pigiron.settings.Settings;
+import pigiron.it.loaders.Loaders;
 
 /** Which settings are accepted, and the memory that follows from YARN's. */
 class SettingsTest {
@@ -108,7 +110,7 @@ class SettingsTest {
   void aTaskWithAnyLoaderIsAMapAndOneAfterAShuffleIsAReducer() {
     script(
             "DEFINE container " + ContainerSize.class.getName().replace("$", "\\$") + ";",
-            "a = LOAD '$in/a' USING TextLoader() AS (line:chararray);",
+            "a = LOAD '$in/a' USING " + name(Loaders.Uncommented.class) + "() AS (line:chararray);",
             "b = FOREACH a GENERATE container(line) AS mapped;",
             "c = FOREACH (GROUP b BY mapped) GENERATE group, container(b);",
             "STORE c INTO '$out' USING PigStorage();")

@@ -9,11 +9,13 @@ import static pigiron.it.groups.Table.forEach;
 import static pigiron.it.groups.Table.separately;
 import static pigiron.it.groups.Table.together;
 import static pigiron.it.joins.Tables.rows;
+import static pigiron.it.loaders.Loaders.name;
 
 import org.junit.jupiter.api.Test;
 import pigiron.it.harness.Everywhere;
 import pigiron.it.harness.Run;
 import pigiron.it.harness.Script;
+import pigiron.it.loaders.Loaders;
 
 /** ORDER against stock. Stock does not repeat the order of ties, so equal keys have equal rows. */
 class OrderTest {
@@ -95,7 +97,7 @@ class OrderTest {
   void theRowsOfAnotherLoader() {
     sameSequences(
         separately(
-                "lines = LOAD '$in/a' USING TextLoader() AS (line:chararray);",
+                "lines = LOAD '$in/a' USING " + name(Loaders.Uncommented.class) + "() AS (line:chararray);",
                 "out_lines = ORDER lines BY line PARALLEL 3;",
                 "out_count = FOREACH (GROUP a ALL) GENERATE COUNT(a);")
             .partlyNative(),

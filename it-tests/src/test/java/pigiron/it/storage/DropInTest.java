@@ -344,11 +344,7 @@ class DropInTest {
         .file("f", "1,a\n")
         .file("g", "2,\"b,c\"\n")
         .inAnyOrder()
-        .leftToPig("LOAD y", "CSVExcelStorage")
-        .leftToPig("FOREACH", "come from Pig")
-        .leftToPig("UNION u", "come from Pig")
-        .leftToPig("SPLIT a", "come from Pig")
-        .leftToPig("STORE", "")
+        .leftToPig("STORE", "CSVExcelStorage")
         .sameAsStock();
   }
 
