@@ -133,6 +133,8 @@ pub enum Op {
     Print,
     /// Printed arguments with a delimiter between them.
     Delimit(Vec<u8>),
+    /// The printed argument as Piggybank's `CSVExcelStorage` writes it.
+    QuoteCsv(pigiron_text::piggybank::Quoting),
 }
 
 /// What is done to each bag.

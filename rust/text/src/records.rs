@@ -129,7 +129,7 @@ impl Records {
 }
 
 /// `texts` with each of `rows`, which ascend, replaced by what `write` makes of it.
-fn rewritten(texts: &Texts, rows: &[u32], mut write: impl FnMut(&[u8], &mut Vec<u8>)) -> Texts {
+pub(crate) fn rewritten(texts: &Texts, rows: &[u32], mut write: impl FnMut(&[u8], &mut Vec<u8>)) -> Texts {
     if rows.is_empty() {
         return texts.clone();
     }

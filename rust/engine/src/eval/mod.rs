@@ -143,6 +143,7 @@ impl Evaluator {
             Op::Pad(items) => Column::Texts(list::padded(self.eval(&args[0], batch)?.texts(), *items)),
             Op::KeptRows { is_reversed } => Column::Texts(pigiron_aggregate::kept_rows(self.eval(&args[0], batch)?.texts(), *is_reversed)),
             Op::Concatenate => Column::Texts(Texts::join(&self.texts(args, batch)?, b"", b"")),
+            Op::QuoteCsv(quoting) => Column::Texts(quoting.fields(self.eval(&args[0], batch)?.texts())),
             Op::Delimit(delimiter) => Column::Texts(Texts::join(&self.texts(args, batch)?, delimiter, b"")),
         })
     }

@@ -5,6 +5,7 @@
 //! and nothing is copied. Any other line is read as Piggybank reads it, and its values replace its text in a
 //! copy of the buffer.
 
+mod quoting;
 mod record;
 
 use std::borrow::Cow;
@@ -13,6 +14,7 @@ use std::rc::Rc;
 use pigiron_columns::Buffer;
 use serde::Deserialize;
 
+pub use self::quoting::{LineEnds, Quoting};
 use self::record::Record;
 use crate::scanner::{Index, Row};
 use crate::{Error, Fault, Reader, Records, Result, Split};

@@ -4,34 +4,41 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Properties;
 import org.apache.pig.PigConfiguration;
+import pigiron.storage.CsvExcelStorage;
+import pigiron.storage.PigStorage;
 
 /**
  * Tez lets a UNION's branches store side by side unless the storer's class is on one list, or is
- * missing from another. The users who wrote those lists did not know of our PigStorage.
+ * missing from another. The users who wrote those lists did not know of our stand-ins.
  */
 public final class UnionStorers {
-  private static final String OURS = pigiron.storage.PigStorage.class.getName();
-  private static final String STOCK = org.apache.pig.builtin.PigStorage.class.getName();
+  private static final String SUPPORTED = PigConfiguration.PIG_TEZ_OPT_UNION_SUPPORTED_STOREFUNCS;
+  private static final String UNSUPPORTED =
+      PigConfiguration.PIG_TEZ_OPT_UNION_UNSUPPORTED_STOREFUNCS;
 
   private UnionStorers() {}
 
-  /** Has the lists say of our PigStorage what they say of stock's. */
+  /** Has the lists say of each stand-in what they say of the storer that it stands in for. */
   public static void treatOursAsStocks(Properties properties) {
-    String unsupported = PigConfiguration.PIG_TEZ_OPT_UNION_UNSUPPORTED_STOREFUNCS;
-    List<String> refused = names(properties, unsupported);
-    if (refused.contains(STOCK) || refused.contains("PigStorage")) {
-      add(properties, unsupported);
+    List<String> refused = names(properties, UNSUPPORTED);
+    if (refused.contains(org.apache.pig.builtin.PigStorage.class.getName())
+        || refused.contains("PigStorage")) {
+      add(properties, UNSUPPORTED, PigStorage.class);
     }
-    // An empty list allows every storer, and any other allows stock's without naming it.
-    String supported = PigConfiguration.PIG_TEZ_OPT_UNION_SUPPORTED_STOREFUNCS;
-    if (!properties.getProperty(supported, "").trim().isEmpty()) {
-      add(properties, supported);
+    // An empty list allows every storer, and any other allows PigStorage without naming it.
+    if (!properties.getProperty(SUPPORTED, "").trim().isEmpty()) {
+      add(properties, SUPPORTED, PigStorage.class);
+    }
+    for (String list : Arrays.asList(SUPPORTED, UNSUPPORTED)) {
+      if (names(properties, list).contains(CsvExcelStorage.PIGGYBANKS)) {
+        add(properties, list, CsvExcelStorage.class);
+      }
     }
   }
 
-  private static void add(Properties properties, String list) {
-    if (!names(properties, list).contains(OURS)) {
-      properties.setProperty(list, properties.getProperty(list, "").trim() + "," + OURS);
+  private static void add(Properties properties, String list, Class<?> storer) {
+    if (!names(properties, list).contains(storer.getName())) {
+      properties.setProperty(list, properties.getProperty(list).trim() + "," + storer.getName());
     }
   }
 

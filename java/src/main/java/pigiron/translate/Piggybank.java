@@ -8,10 +8,11 @@ import pigiron.internals.Internals;
 import pigiron.plan.Dialect;
 import pigiron.plan.Json;
 import pigiron.runtime.input.Load;
+import pigiron.storage.CsvExcelStorage;
 
 /** Decides whether a scan can stand in for Piggybank's CSVExcelStorage or CSVLoader. */
 final class Piggybank {
-  static final String EXCEL = "org.apache.pig.piggybank.storage.CSVExcelStorage";
+  private static final String EXCEL = CsvExcelStorage.PIGGYBANKS;
   private static final String PLAIN = "org.apache.pig.piggybank.storage.CSVLoader";
 
   private Piggybank() {}
@@ -35,8 +36,8 @@ final class Piggybank {
     }
     boolean isExcel = csv.getName().equals(EXCEL);
     byte delimiter = isExcel ? (Byte) Internals.loaderField(csv, "fieldDelimiter", loader) : (byte) ',';
-    boolean isMultiline = isExcel && has(csv, loader, "multilineTreatment", "YES");
-    boolean skipsHeader = isExcel && has(csv, loader, "headerTreatment", "SKIP_INPUT_HEADER");
+    boolean isMultiline = isExcel && setting(csv, loader, "multilineTreatment").equals("YES");
+    boolean skipsHeader = isExcel && setting(csv, loader, "headerTreatment").equals("SKIP_INPUT_HEADER");
     Dialect dialect = TextLoad.delimitedBy(delimiter);
     if (delimiter == '"' || delimiter == '\n' || delimiter == '\r') {
       throw Subclasses.refusal(type, "has a quote or a line end for its delimiter");
@@ -58,8 +59,9 @@ final class Piggybank {
         Json.object("isExcel", isExcel, "isMultiline", isMultiline, "skipsHeader", skipsHeader));
   }
 
-  private static boolean has(Class<?> csv, LoadFunc loader, String field, String constant) {
-    return Internals.loaderField(csv, field, loader).toString().equals(constant);
+  /** The name of the constant that CSVExcelStorage has made of one of its arguments. */
+  static String setting(Class<?> csv, LoadFunc storage, String field) {
+    return Internals.loaderField(csv, field, storage).toString();
   }
 
   private static boolean feedsMergeJoin(Script script, LOLoad op) {

@@ -53,7 +53,7 @@ final class Steps {
     }
     for (int item = 0; item < foreach.getInputPlans().size(); item++) {
       PhysicalPlan expression = foreach.getInputPlans().get(item);
-      boolean isEncoded = mayEncode || foreach.getToBeFlattened().get(item) || Casts.readsText(Operands.result(expression));
+      boolean isEncoded = mayEncode || foreach.getToBeFlattened().get(item) || Casters.isWorthEncoding(Operands.result(expression));
       if (!isEncoded && !expressions.isAtHand(expression)) {
         throw new Unsupported("a function gives a value of no simple type, and no JOIN, GROUP or ORDER follows that would gain from converting it");
       }

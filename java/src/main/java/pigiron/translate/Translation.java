@@ -5,6 +5,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.pig.FuncSpec;
 import org.apache.pig.PigConfiguration;
 import org.apache.pig.backend.hadoop.executionengine.mapReduceLayer.PigReducerEstimator;
 import org.apache.pig.impl.logicalLayer.FrontendException;
@@ -59,6 +60,9 @@ public final class Translation {
   public final List<Output> outputs = new ArrayList<>();
 
   public final IdentityHashMap<Operator, Packing> packings = new IdentityHashMap<>();
+
+  /** What each STORE is to use in place of the storer that the script names. */
+  public final IdentityHashMap<Operator, FuncSpec> storers = new IdentityHashMap<>();
 
   /** Why each operator that does not run natively is left to Pig. */
   public final IdentityHashMap<Operator, String> reasons = new IdentityHashMap<>();

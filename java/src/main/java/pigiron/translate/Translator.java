@@ -101,10 +101,16 @@ public final class Translator {
   }
 
   private void store(LOStore op) throws IOException, Unsupported {
-    if (!Storages.isOurs(op)) {
+    if (PiggybankStores.isKnown(op)) {
+      PiggybankStores.StandIn standIn = PiggybankStores.store(context.plan, op, nativeInput(op));
+      translation.storers.put(op, standIn.storer);
+      translation.outputs.add(new Translation.Output(op, script.input(op), standIn.decoder));
+      return;
+    } else if (!Storages.isOurs(op)) {
       throw new Unsupported("its storer is " + op.getOutputSpec().getFuncSpec().getClassName());
     }
     DelimitedStorage storage = Storages.instantiate(op.getOutputSpec().getFuncSpec());
+    translation.storers.put(op, Storages.ours(op.getOutputSpec().getFuncSpec()));
     Relation relation = relations.get(script.input(op));
     if (relation != null) {
       context.plan.toText(relation.node, Column.exprs(relation.columns), !relation.hasSchema(), storage.dialect);

@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.apache.pig.FuncSpec;
 import org.apache.pig.backend.hadoop.executionengine.physicalLayer.PhysicalOperator;
 import org.apache.pig.backend.hadoop.executionengine.physicalLayer.expressionOperators.POUserFunc;
 import org.apache.pig.backend.hadoop.executionengine.physicalLayer.plans.PhysicalPlan;
@@ -34,7 +35,6 @@ import pigiron.translate.Callbacks;
 import pigiron.translate.Inputs;
 import pigiron.translate.Operands;
 import pigiron.translate.Script;
-import pigiron.translate.Storages;
 import pigiron.translate.Translation;
 import pigiron.values.BagRuns;
 import pigiron.values.Callback;
@@ -93,10 +93,10 @@ public final class Wiring extends LogToPhyTranslationVisitor {
     op.accept(this);
     translated = Objects.requireNonNull(logToPhyMap.get(op));
     pigOperators.put(op, translated);
-    if (op instanceof LOStore && Storages.isOurs(op)) {
-      FileSpec file = ((LOStore) op).getOutputSpec();
-      ((POStore) translated)
-          .setSFile(new FileSpec(file.getFileName(), Storages.ours(file.getFuncSpec())));
+    FuncSpec storer = translation.storers.get(op);
+    if (storer != null) {
+      String location = ((LOStore) op).getOutputSpec().getFileName();
+      ((POStore) translated).setSFile(new FileSpec(location, storer));
     }
     MergedReducers.preventAfterJoin(script, this::isReplicatedUnasked, op, currentPlan, translated);
     return translated;

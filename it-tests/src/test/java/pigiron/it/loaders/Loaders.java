@@ -12,6 +12,8 @@ import org.apache.pig.data.DataByteArray;
 import org.apache.pig.data.Tuple;
 import org.apache.pig.impl.util.Utils;
 import org.apache.pig.piggybank.storage.CSVExcelStorage;
+import org.joda.time.DateTime;
+import org.joda.time.DateTimeZone;
 import org.jspecify.annotations.Nullable;
 
 /** Loaders as users write them. */
@@ -30,7 +32,7 @@ public final class Loaders {
     }
   }
 
-  /** Reads doubles with a decimal comma. */
+  /** Reads doubles with a decimal comma, and datetimes as seconds. */
   public static class DecimalCommas extends PigStorage {
     public DecimalCommas() {
       super("|");
@@ -39,6 +41,11 @@ public final class Loaders {
     @Override
     public LoadCaster getLoadCaster() {
       return new Utf8StorageConverter() {
+        @Override
+        public DateTime bytesToDateTime(byte[] text) throws IOException {
+          return new DateTime(1000 * bytesToLong(text), DateTimeZone.UTC);
+        }
+
         @Override
         public Double bytesToDouble(byte[] text) {
           return super.bytesToDouble(new String(text, UTF_8).replace(',', '.').getBytes(UTF_8));

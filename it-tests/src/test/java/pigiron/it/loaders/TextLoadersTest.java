@@ -1,6 +1,6 @@
 package pigiron.it.loaders;
 
-import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 import static pigiron.it.harness.Bytes.raw;
 import static pigiron.it.harness.Script.script;
 import static pigiron.it.joins.Tables.rows;
@@ -51,12 +51,14 @@ class TextLoadersTest {
         script(
                 IMPORT,
                 "a = LOAD '$in/a' USING " + name(Loaders.DecimalCommas.class) + "()",
-                "  AS (k:int, price:double, s:chararray);",
-                "b = FOREACH (FILTER a BY k % 10 == 0) GENERATE price * 2, s;",
+                "  AS (k:int, price:double, s:chararray, t:datetime);",
+                "b = FOREACH (FILTER a BY k % 10 == 0) GENERATE price * 2, s, t;",
                 "STORE b INTO '$out';")
-            .file("a", rows(100, i -> i + "|" + i + ",25|s" + i))
+            .file("a", rows(100, i -> i + "|" + i + ",25|s|" + i))
             .sameAsStock();
-    assertEquals(10, run.counter("JVM_VALUES"));
+    // In each of ten rows, the JVM casts two values and may print the datetime.
+    long asked = run.counter("JVM_VALUES");
+    assertTrue(asked >= 20 && asked <= 30, "The JVM computed " + asked + " values");
   }
 
   @Test

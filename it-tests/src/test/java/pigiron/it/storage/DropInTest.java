@@ -344,7 +344,6 @@ class DropInTest {
         .file("f", "1,a\n")
         .file("g", "2,\"b,c\"\n")
         .inAnyOrder()
-        .leftToPig("STORE", "CSVExcelStorage")
         .sameAsStock();
   }
 
