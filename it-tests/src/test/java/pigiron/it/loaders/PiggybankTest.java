@@ -45,7 +45,7 @@ class PiggybankTest {
   @Test
   void quotesInEveryPlace() {
     loading(PLAIN + "()", HEADED, EXCEL + "(',', 'YES_MULTILINE')")
-        .file("a", "a,a\na,a\na,a\n" + everyLine("a,\"", 8))
+        .file("a", "a,a\na,a\na,a\n" + everyLine("a,\"", 7))
         .sameAsStock();
   }
 

@@ -1,11 +1,13 @@
 package pigiron.it.loaders;
 
+import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static pigiron.it.harness.Bytes.raw;
 import static pigiron.it.harness.Script.script;
 import static pigiron.it.joins.Tables.rows;
 import static pigiron.it.loaders.Loaders.name;
 
+import org.apache.pig.backend.hadoop.executionengine.physicalLayer.relationalOperators.POStore;
 import org.junit.jupiter.api.Test;
 import pigiron.it.harness.Everywhere;
 import pigiron.it.harness.Run;
@@ -18,7 +20,7 @@ class TextLoadersTest {
   @Test
   @Everywhere
   void aScriptThatNamesNoneOfOurClassesNeedsOnlyTheImport() {
-    script(
+    Run run = script(
             IMPORT,
             "a = LOAD '$in/a' AS (k:int, v:long);",
             "b = LOAD '$in/b' USING " + name(Loaders.Pipes.class) + "('') AS (k:int, x, s:chararray);",
@@ -27,6 +29,9 @@ class TextLoadersTest {
         .file("a", "1\t10\n2\t20\n4\t40\n")
         .file("b", PIPES)
         .sameAsStock();
+    // To a thread whose class loader has lost the jar, a bare name would mean stock's storer.
+    POStore store = run.jobs().get(0).getOutputs().get(0).getPOStore();
+    assertEquals("pigiron.storage.PigStorage", store.getSFile().getFuncSpec().getClassName());
   }
 
   @Test
