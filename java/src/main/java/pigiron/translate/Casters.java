@@ -24,11 +24,6 @@ final class Casters {
             || converter(caster, op.getResultType()) == Utf8StorageConverter.class);
   }
 
-  /** Whether this is a loader's cast that should not keep the statements after it with Pig. */
-  static boolean isWorthEncoding(PhysicalOperator op) {
-    return isStocks(op) || (caster(op) != null && !DataType.isComplex(op.getResultType()));
-  }
-
   /** Whether this is TextLoader's cast to chararray. */
   static boolean decodesLine(PhysicalOperator op) {
     LoadCaster caster = caster(op);

@@ -54,7 +54,7 @@ final class Steps {
     }
     for (int item = 0; item < foreach.getInputPlans().size(); item++) {
       PhysicalPlan expression = foreach.getInputPlans().get(item);
-      boolean isEncoded = mayEncode || foreach.getToBeFlattened().get(item) || Casters.isWorthEncoding(Operands.result(expression));
+      boolean isEncoded = mayEncode || foreach.getToBeFlattened().get(item) || Casters.isStocks(Operands.result(expression));
       if (!isEncoded && DataType.isComplex(Operands.result(expression).getResultType()) && !expressions.isAtHand(expression)) {
         throw new Unsupported("a function gives a tuple, a bag or a map, and no JOIN, GROUP or ORDER follows that would gain from converting it");
       }
