@@ -49,7 +49,11 @@ enum Header {
     None,
     Expected,
     /// Of two repeats in a row, only the first is dropped.
-    Read { line: Vec<u8>, is_valid: bool, was_just_dropped: bool },
+    Read {
+        line: Vec<u8>,
+        is_valid: bool,
+        was_just_dropped: bool,
+    },
 }
 
 impl Header {
@@ -121,7 +125,8 @@ impl Cutter {
         let delimiter = lines.dialect.field_delimiter()[0];
         let mut data = Cow::Borrowed(lines.buffer.bytes());
         let has_quotes = memchr::memchr(QUOTE, &data).is_some();
-        let (mut rows, mut ends) = (Vec::with_capacity(lines.len()), Vec::with_capacity(lines.index.ends.len()));
+        let (mut rows, mut ends) =
+            (Vec::with_capacity(lines.len()), Vec::with_capacity(lines.index.ends.len()));
         let mut rest = lines.index.rows[used..].iter();
         while let Some(row) = rest.next() {
             if self.header.drops(line(lines, row)) {
@@ -153,7 +158,12 @@ impl Cutter {
                 ends.extend(own_ends.iter().map(|end| row.start + end));
                 next = last.next;
             }
-            rows.push(Row { start: row.start, next, first: first as u32, width: (ends.len() - first) as u32 });
+            rows.push(Row {
+                start: row.start,
+                next,
+                first: first as u32,
+                width: (ends.len() - first) as u32,
+            });
         }
         let buffer = match data {
             Cow::Borrowed(_) => Rc::clone(&lines.buffer),

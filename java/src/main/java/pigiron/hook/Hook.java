@@ -24,7 +24,8 @@ import pigiron.translate.Storages;
 
 /**
  * Gets the planner into Pig, which has no plug-in point for one: while a script is parsed, a
- * loader's or storer's constructor replaces the execution engine by one that compiles through {@link Planner}.
+ * loader's or storer's constructor replaces the execution engine by one that compiles through
+ * {@link Planner}.
  */
 public final class Hook {
   /** Tells other threads and the tasks that the parser has found us. It is no setting for users. */

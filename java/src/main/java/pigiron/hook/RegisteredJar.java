@@ -33,7 +33,13 @@ final class RegisteredJar {
     // own.
     for (String name :
         Arrays.asList(
-            "PigStorage", "NewPigStorage", "TextLoader", "pigiron.storage.PigStorage", "pigiron.hook.ImportedLoader", "pigiron.ReplicatedJoin", "pigiron.MergeJoin")) {
+            "PigStorage",
+            "NewPigStorage",
+            "TextLoader",
+            "pigiron.storage.PigStorage",
+            "pigiron.hook.ImportedLoader",
+            "pigiron.ReplicatedJoin",
+            "pigiron.MergeJoin")) {
       PigContext.resolveClassName(name);
     }
   }

@@ -72,7 +72,9 @@ public final class Internals {
 
   /** How many nulls an item of a GENERATE flattens a null into. Pig 0.17 always gives one. */
   public static int nullsOfFlatten(POForEach foreach, int item) {
-    boolean pads = Arrays.stream(POForEach.class.getDeclaredFields()).anyMatch(field -> field.getName().equals("flattenNumFields"));
+    boolean pads =
+        Arrays.stream(POForEach.class.getDeclaredFields())
+            .anyMatch(field -> field.getName().equals("flattenNumFields"));
     int[] widths = pads ? (int[]) get(POForEach.class, "flattenNumFields", foreach) : null;
     return widths == null ? 1 : Math.max(1, widths[item]);
   }

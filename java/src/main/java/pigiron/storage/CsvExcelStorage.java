@@ -1,19 +1,18 @@
 package pigiron.storage;
 
-
 import java.io.IOException;
+import java.util.Collections;
 import java.util.List;
 import org.apache.hadoop.mapreduce.InputFormat;
 import org.apache.hadoop.mapreduce.Job;
 import org.apache.hadoop.mapreduce.RecordReader;
 import org.apache.pig.FuncSpec;
 import org.apache.pig.StoreResources;
-import org.apache.pig.impl.util.JarManager;
-import java.util.Collections;
 import org.apache.pig.backend.hadoop.executionengine.mapReduceLayer.PigSplit;
 import org.apache.pig.data.Tuple;
 import org.apache.pig.data.TupleFactory;
 import org.apache.pig.impl.PigContext;
+import org.apache.pig.impl.util.JarManager;
 import org.jspecify.annotations.Nullable;
 import pigiron.plan.Dialect;
 import pigiron.runtime.exchange.TextBlock;

@@ -188,7 +188,8 @@ public abstract class DelimitedStorage extends org.apache.pig.builtin.PigStorage
 
   /** The planner may give the tasks another subclass than the one that the parser made. */
   private Properties storeProperties() {
-    return UDFContext.getUDFContext().getUDFProperties(DelimitedStorage.class, new String[] {storeSignature});
+    return UDFContext.getUDFContext()
+        .getUDFProperties(DelimitedStorage.class, new String[] {storeSignature});
   }
 
   @Override

@@ -20,7 +20,8 @@ final class Loads {
   private Loads() {}
 
   /** How the LOAD is read, if it is to be read natively. */
-  static TextLoad describe(Script script, Inputs inputs, LOLoad op) throws Unsupported, IOException {
+  static TextLoad describe(Script script, Inputs inputs, LOLoad op)
+      throws Unsupported, IOException {
     TextLoad text = TextLoad.of(script, inputs, op);
     if (op.getFileSpec().getFileName().matches(".*\\.bz2?")
         && !script.conf.getBoolean("pig.bzip.use.hadoop.inputformat", true)) {
@@ -46,14 +47,18 @@ final class Loads {
                     tag != null && i == 0
                         ? plan.define(Expr.of(Type.BYTEARRAY, tag))
                         : text.isWholeLines() && i == 0
-                        ? plan.define(Expr.of(Type.BYTEARRAY, "record"))
-                        : plan.field(i - tags));
+                            ? plan.define(Expr.of(Type.BYTEARRAY, "record"))
+                            : plan.field(i - tags));
 
     LogicalSchema stored = op.getDeterminedSchema();
     LogicalSchema declared = stored != null ? stored : op.getScriptSchema();
     List<Column> columns = new ArrayList<>();
     if (declared == null) {
-      Expr row = plan.define(text.isWholeLines() ? Expr.of(Type.BYTEARRAY, "list", fields.apply(0)) : Expr.of(Type.BYTEARRAY, "fields"));
+      Expr row =
+          plan.define(
+              text.isWholeLines()
+                  ? Expr.of(Type.BYTEARRAY, "list", fields.apply(0))
+                  : Expr.of(Type.BYTEARRAY, "fields"));
       if (tag != null) {
         row =
             Expr.of(
@@ -71,7 +76,8 @@ final class Loads {
           columns.add(
               stored == null
                   ? new Column(field, ValueEncoding.BYTEARRAY)
-                  : Casts.ofText(plan, field, new ResourceFieldSchema(stored.getField(i))).defined(plan));
+                  : Casts.ofText(plan, field, new ResourceFieldSchema(stored.getField(i)))
+                      .defined(plan));
         }
       }
       if (columns.isEmpty() || columns.size() != op.getSchema().size()) {
@@ -80,10 +86,10 @@ final class Loads {
     }
 
     Integer width = declared == null ? null : (Integer) (declared.size() - tags);
-    int node =
-        plan.scan(load, text.describe(context.script.conf), width, stored == null);
+    int node = plan.scan(load, text.describe(context.script.conf), width, stored == null);
     Relation relation = new Relation(node, columns, Collections.emptyList());
-    relation.fields = declared == null ? index -> new Column(fields.apply(index), Shape.BYTEARRAY) : null;
+    relation.fields =
+        declared == null ? index -> new Column(fields.apply(index), Shape.BYTEARRAY) : null;
     return relation;
   }
 }

@@ -35,9 +35,11 @@ final class Piggybank {
       throw Subclasses.refusal(type, "finds a stored schema, and does not convert to its types");
     }
     boolean isExcel = csv.getName().equals(EXCEL);
-    byte delimiter = isExcel ? (Byte) Internals.loaderField(csv, "fieldDelimiter", loader) : (byte) ',';
+    byte delimiter =
+        isExcel ? (Byte) Internals.loaderField(csv, "fieldDelimiter", loader) : (byte) ',';
     boolean isMultiline = isExcel && setting(csv, loader, "multilineTreatment").equals("YES");
-    boolean skipsHeader = isExcel && setting(csv, loader, "headerTreatment").equals("SKIP_INPUT_HEADER");
+    boolean skipsHeader =
+        isExcel && setting(csv, loader, "headerTreatment").equals("SKIP_INPUT_HEADER");
     Dialect dialect = TextLoad.delimitedBy(delimiter);
     if (delimiter == '"' || delimiter == '\n' || delimiter == '\r') {
       throw Subclasses.refusal(type, "has a quote or a line end for its delimiter");

@@ -45,7 +45,8 @@ final class PiggybankStores {
   }
 
   /** Ends the plan in an output for a STORE that {@link #isKnown}. */
-  static StandIn store(PlanBuilder plan, LOStore op, Relation rows) throws Unsupported, IOException {
+  static StandIn store(PlanBuilder plan, LOStore op, Relation rows)
+      throws Unsupported, IOException {
     for (Column column : rows.columns) {
       byte type = column.shape.type;
       boolean isFlat =
@@ -78,10 +79,14 @@ final class PiggybankStores {
     for (Column column : rows.columns) {
       Object quoting =
           Json.object(
-              "delimiter", (int) delimiter,
-              "isMultiline", Piggybank.setting(csv, storer, "multilineTreatment").equals("YES"),
-              "lineEnds", Piggybank.setting(csv, storer, "eolTreatment"),
-              "isLast", fields.size() == rows.columns.size() - 1);
+              "delimiter",
+              (int) delimiter,
+              "isMultiline",
+              Piggybank.setting(csv, storer, "multilineTreatment").equals("YES"),
+              "lineEnds",
+              Piggybank.setting(csv, storer, "eolTreatment"),
+              "isLast",
+              fields.size() == rows.columns.size() - 1);
       // Piggybank stores a bytearray as the string that it decodes to.
       Column value =
           column.encoding == ValueEncoding.BYTEARRAY
@@ -109,7 +114,9 @@ final class PiggybankStores {
     String[] given = op.getOutputSpec().getFuncSpec().getCtorArgs();
     System.arraycopy(given, 0, arguments, 0, given.length);
     List<Integer> keys =
-        Arrays.stream(arguments[1].split(",", 0)).map(Integer::valueOf).collect(Collectors.toList());
+        Arrays.stream(arguments[1].split(",", 0))
+            .map(Integer::valueOf)
+            .collect(Collectors.toList());
     int width = rows.columns.size();
     if (keys.isEmpty() || keys.stream().anyMatch(key -> key < 0 || key >= width)) {
       throw refusal(op, "its rows have no field " + arguments[1]);
@@ -129,7 +136,9 @@ final class PiggybankStores {
     columns.add(new Column(line, ValueEncoding.BYTEARRAY));
     plan.toPig(rows.node, Column.exprs(columns), false);
     arguments[1] =
-        IntStream.range(0, keys.size()).mapToObj(Integer::toString).collect(Collectors.joining(","));
+        IntStream.range(0, keys.size())
+            .mapToObj(Integer::toString)
+            .collect(Collectors.joining(","));
     arguments[4] = "true";
     return new StandIn(
         new FuncSpec(MULTI, arguments), OutputDecoder.Kind.ROWS, Column.encodings(columns));

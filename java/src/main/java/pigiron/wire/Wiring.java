@@ -236,7 +236,13 @@ public final class Wiring extends LogToPhyTranslationVisitor {
         op,
         translation.dialects.get(spec.mainLoad),
         isMerged,
-        planned.has("inputBytes") ? MapTasks.sized(script.conf, Long.parseLong(planned.text("inputBytes")), Long.parseLong(planned.text("sortBuffer")), translation.leavesHeapFree()) : new Properties(),
+        planned.has("inputBytes")
+            ? MapTasks.sized(
+                script.conf,
+                Long.parseLong(planned.text("inputBytes")),
+                Long.parseLong(planned.text("sortBuffer")),
+                translation.leavesHeapFree())
+            : new Properties(),
         writers.isEmpty() ? null : pigOperator(writers.get(0)));
   }
 
@@ -247,6 +253,12 @@ public final class Wiring extends LogToPhyTranslationVisitor {
     Translation.Packing packing = Objects.requireNonNull(translation.packings.get(op));
     int[] packed = columns.stream().mapToInt(Integer::intValue).toArray();
     return edges.add(
-        new RowPacker(Operands.newKey(), packing.encodings, packed, !packing.isGrouped || packed.length == packing.encodings.size()), op, rows);
+        new RowPacker(
+            Operands.newKey(),
+            packing.encodings,
+            packed,
+            !packing.isGrouped || packed.length == packing.encodings.size()),
+        op,
+        rows);
   }
 }

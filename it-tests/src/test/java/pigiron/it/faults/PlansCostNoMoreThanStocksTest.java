@@ -117,7 +117,9 @@ class PlansCostNoMoreThanStocksTest {
   @Test
   void aColumnWhoseNameStartsWithBagIsNoBag() {
     script(
-            "lines = LOAD '$in/a' USING " + name(Loaders.Uncommented.class) + "() AS (line:chararray);",
+            "lines = LOAD '$in/a' USING "
+                + name(Loaders.Uncommented.class)
+                + "() AS (line:chararray);",
             "a = FOREACH lines GENERATE FLATTEN(TOBAG(line)) AS baggage:chararray;",
             "named = FOREACH (GROUP a BY baggage) GENERATE FLATTEN(a);",
             "b = LOAD '$in/a' USING PigStorage() AS (k:chararray);",

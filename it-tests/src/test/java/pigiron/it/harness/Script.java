@@ -36,7 +36,8 @@ public final class Script {
   }
 
   private static final Pattern PARTIAL_READ = Pattern.compile("(?i)\\blimit\\b|'merge|'skewed'");
-  private static final Pattern BARE_STORAGE = Pattern.compile("(?<![\\w.])(PigStorage|TextLoader)\\b");
+  private static final Pattern BARE_STORAGE =
+      Pattern.compile("(?<![\\w.])(PigStorage|TextLoader)\\b");
 
   private static final int MOST_STALLS = 6;
 
@@ -274,7 +275,9 @@ public final class Script {
 
   /** The jar is on the class path, so the bare names are ours, and the import is found. */
   private static String withStockStorage(String text) {
-    return BARE_STORAGE.matcher(text.replace("IMPORT 'pigiron.pig';", "")).replaceAll("org.apache.pig.builtin.$1");
+    return BARE_STORAGE
+        .matcher(text.replace("IMPORT 'pigiron.pig';", ""))
+        .replaceAll("org.apache.pig.builtin.$1");
   }
 
   private Run execute(String script, Map<String, String> properties) {

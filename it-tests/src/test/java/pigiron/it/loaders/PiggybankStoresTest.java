@@ -46,7 +46,11 @@ class PiggybankStoresTest {
             store("a", "dots", EXCEL, "'.', 'YES_MULTILINE', 'UNIX', 'WRITE_OUTPUT_HEADER'"),
             store("a", "windows", EXCEL, "';', 'YES_MULTILINE', 'WINDOWS'"),
             store("a", "unquoted", EXCEL, "'\\\\t', 'NO_MULTILINE', 'WINDOWS'"),
-            store("emptied", "emptied", EXCEL, "',', 'NO_MULTILINE', 'WINDOWS', 'WRITE_OUTPUT_HEADER'"),
+            store(
+                "emptied",
+                "emptied",
+                EXCEL,
+                "',', 'NO_MULTILINE', 'WINDOWS', 'WRITE_OUTPUT_HEADER'"),
             store("none", "none", EXCEL, "',', 'NO_MULTILINE', 'UNIX', 'WRITE_OUTPUT_HEADER'"))
         .sameAsStock();
   }

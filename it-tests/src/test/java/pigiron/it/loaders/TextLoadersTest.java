@@ -20,15 +20,18 @@ class TextLoadersTest {
   @Test
   @Everywhere
   void aScriptThatNamesNoneOfOurClassesNeedsOnlyTheImport() {
-    Run run = script(
-            IMPORT,
-            "a = LOAD '$in/a' AS (k:int, v:long);",
-            "b = LOAD '$in/b' USING " + name(Loaders.Pipes.class) + "('') AS (k:int, x, s:chararray);",
-            "j = FOREACH (JOIN a BY k, b BY k USING 'replicated') GENERATE v, s;",
-            "STORE j INTO '$out' USING org.apache.pig.builtin.PigStorage(',');")
-        .file("a", "1\t10\n2\t20\n4\t40\n")
-        .file("b", PIPES)
-        .sameAsStock();
+    Run run =
+        script(
+                IMPORT,
+                "a = LOAD '$in/a' AS (k:int, v:long);",
+                "b = LOAD '$in/b' USING "
+                    + name(Loaders.Pipes.class)
+                    + "('') AS (k:int, x, s:chararray);",
+                "j = FOREACH (JOIN a BY k, b BY k USING 'replicated') GENERATE v, s;",
+                "STORE j INTO '$out' USING org.apache.pig.builtin.PigStorage(',');")
+            .file("a", "1\t10\n2\t20\n4\t40\n")
+            .file("b", PIPES)
+            .sameAsStock();
     // To a thread whose class loader has lost the jar, a bare name would mean stock's storer.
     POStore store = run.jobs().get(0).getOutputs().get(0).getPOStore();
     assertEquals("pigiron.storage.PigStorage", store.getSFile().getFuncSpec().getClassName());

@@ -55,7 +55,9 @@ class OwnJvmTest {
   void aSmallSideThatPigMadeMayBeLargerThanTheHeap() throws Exception {
     write("r", rows(1_000_000, i -> String.format("%07d%0150d", 2 * i + 1, i)));
     String loadedByPig =
-        "lines = LOAD 'r' USING " + name(Loaders.Uncommented.class) + "() AS (line:chararray); r = FOREACH lines GENERATE (int)"
+        "lines = LOAD 'r' USING "
+            + name(Loaders.Uncommented.class)
+            + "() AS (line:chararray); r = FOREACH lines GENERATE (int)"
             + " SUBSTRING(line, 0, 7) AS k, SUBSTRING(line, 7, 157) AS w;";
     assertHas(
         grunt(REGISTER, LOAD_L, loadedByPig, JOIN, "DUMP j;"),

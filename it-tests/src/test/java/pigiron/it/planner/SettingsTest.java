@@ -17,8 +17,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import pigiron.it.harness.Everywhere;
 import pigiron.it.harness.Run;
-import pigiron.settings.Settings;
 import pigiron.it.loaders.Loaders;
+import pigiron.settings.Settings;
 
 /** Which settings are accepted, and the memory that follows from YARN's. */
 class SettingsTest {

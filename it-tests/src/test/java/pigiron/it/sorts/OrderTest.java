@@ -97,7 +97,9 @@ class OrderTest {
   void theRowsOfAnotherLoader() {
     sameSequences(
         separately(
-                "lines = LOAD '$in/a' USING " + name(Loaders.Uncommented.class) + "() AS (line:chararray);",
+                "lines = LOAD '$in/a' USING "
+                    + name(Loaders.Uncommented.class)
+                    + "() AS (line:chararray);",
                 "out_lines = ORDER lines BY line PARALLEL 3;",
                 "out_count = FOREACH (GROUP a ALL) GENERATE COUNT(a);")
             .partlyNative(),

@@ -75,7 +75,6 @@ class DropInTest {
         .file("mark", "\uFEFF")
         .file("empty", "")
         .set("mapreduce.input.fileinputformat.split.maxsize", 4)
-        
         .sameAsStock();
   }
 
@@ -189,7 +188,6 @@ class DropInTest {
             "'$in/g' USING PigStorage(',', '-tagPath -tagFile')")
         .file("f", "1,a\n")
         .file("g", "2,b,c\n")
-        
         .sameAsStock();
   }
 
@@ -224,7 +222,6 @@ class DropInTest {
             "f = LOAD '$out/s' USING PigStorage(';', '-tagFile');",
             "STORE f INTO '$out/tagged' USING PigStorage(',', '-schema');")
         .file("f", ROWS + "4\n")
-        
         .sameAsStock();
   }
 
