@@ -41,8 +41,9 @@ final class Contexts {
   }
 
   /** The contexts of the PigServers that this thread has made since the JVM first came here. */
-  @SuppressWarnings("unchecked")
+  @SuppressWarnings({"unchecked", "LockOnNonEnclosingClassLiteral"})
   private static Iterable<PigContext> laterServers() {
+    // All copies of our classes have to take the same lock, so it is one of Pig's.
     synchronized (ScriptState.class) {
       InheritableThreadLocal<ScriptState> states = Internals.scriptStates();
       // An earlier script's copy of our classes may have put its own watcher there.
