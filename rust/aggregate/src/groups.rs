@@ -1,16 +1,17 @@
 //! Numbers the distinct keys in the order in which they are first seen.
 
 use hashbrown::HashTable;
-use hashbrown::hash_table::Entry;
 use pigiron_columns::{NO_ROW, Span, Texts};
 use pigiron_keys::mix;
 use xxhash_rust::xxh3::xxh3_64;
 
 /// A key of up to this many bytes is held whole in its head.
 const SHORT: usize = 15;
+/// No key of length 0 has this head, because it has a byte that is not 0.
+const NULL_HEAD: u128 = 1;
 const CACHED_GROUPS: usize = if cfg!(test) { 30 } else { 1 << 14 };
 
-/// A hash table from encoded keys to group numbers.
+/// A hash table from keys, of which one may be null, to group numbers.
 ///
 /// Each group has a head of 16 bytes. A short key's head is its bytes and its length, so that finding
 /// it takes one comparison. A long key's head says where in `long_keys` it is.
@@ -57,15 +58,13 @@ impl Groups {
             }
             let is_same =
                 |&(group, hash): &(u32, u32)| hash == key.hash && key.is(heads[group as usize], long_keys);
-            match index.entry(widen(key.hash), is_same, |&(_, hash)| widen(hash)) {
-                Entry::Occupied(entry) => entry.get().0,
-                Entry::Vacant(entry) => {
-                    entry.insert((heads.len() as u32, key.hash));
-                    heads.push(key.store(long_keys));
-                    first_rows.push(row);
-                    heads.len() as u32 - 1
-                }
+            if let Some(entry) = index.find(widen(key.hash), is_same) {
+                return entry.0;
             }
+            index.insert_unique(widen(key.hash), (heads.len() as u32, key.hash), |&(_, hash)| widen(hash));
+            heads.push(key.store(long_keys));
+            first_rows.push(row);
+            heads.len() as u32 - 1
         });
         (groups.collect(), first_rows)
     }
@@ -99,7 +98,8 @@ impl<'a> Sought<'a> {
     fn all(keys: &'a Texts) -> Vec<Self> {
         let data = keys.data();
         let one = |&Span { start, len }: &Span| {
-            let (rest, len) = (&data[start as usize..], len as usize);
+            let Some(rest) = data.get(start as usize..) else { return Self { head: NULL_HEAD, long: &[], hash: 0 } };
+            let len = len as usize;
             if len > SHORT {
                 return Self { head: 0, long: &rest[..len], hash: xxh3_64(&rest[..len]) as u32 };
             }
@@ -150,6 +150,7 @@ mod tests {
             assert_eq!(numbers, expected.collect::<Vec<_>>());
             assert_eq!(groups.find(&column), numbers);
         }
-        assert_eq!(groups.find(&[Some("absent")].into_iter().collect()), [NO_ROW]);
+        assert_eq!(groups.find(&[Some("absent"), None].into_iter().collect()), [NO_ROW; 2]);
+        assert_eq!(Groups::default().assign(&[None, Some(""), None].into_iter().collect()).0, [0, 1, 0]);
     }
 }

@@ -183,6 +183,24 @@ pub fn write_bytes(tag: u8, payload: &[u8], out: &mut Vec<u8>) {
     out.extend_from_slice(payload);
 }
 
+/// Appends a tuple whose one field is the first `len` bytes of `text`. Most pieces of a text are short,
+/// and a copy of fixed size, which may take more of the text, is far quicker than a call of `memcpy`.
+#[inline(always)]
+pub fn write_single_piece(text: &[u8], len: usize, out: &mut Vec<u8>) {
+    let mut tuple = [0; 2 * HEAD + 22];
+    tuple[..HEAD].copy_from_slice(&tagged::<HEAD>(tag::TUPLE, &((HEAD + len) as u32).to_le_bytes()));
+    tuple[HEAD..2 * HEAD].copy_from_slice(&tagged::<HEAD>(tag::CHARARRAY, &(len as u32).to_le_bytes()));
+    let end = out.len() + 2 * HEAD + len;
+    if let Some(start) = text.first_chunk::<22>().filter(|start| len <= start.len()) {
+        tuple[2 * HEAD..].copy_from_slice(start);
+        out.extend(tuple);
+        out.truncate(end);
+    } else {
+        out.extend_from_slice(&tuple[..2 * HEAD]);
+        out.extend_from_slice(&text[..len]);
+    }
+}
+
 /// Appends a datum whose payload `fill` appends.
 #[inline(always)]
 pub fn write_with<T>(tag: u8, out: &mut Vec<u8>, fill: impl FnOnce(&mut Vec<u8>) -> T) -> T {

@@ -1,9 +1,8 @@
 //! TOKENIZE.
 
-use pigiron_columns::datum::{self, Value, tag};
+use pigiron_columns::datum::{self, tag};
 
 use crate::answers::built;
-use crate::bags::write_single;
 use crate::{Argument, Kernel};
 
 /// The delimiters must be constant, and ASCII.
@@ -14,12 +13,12 @@ pub fn tokenize(arguments: &[Argument]) -> Option<Kernel> {
         let texts = arguments[0].texts();
         built(texts.len(), |row, out| {
             let Some(text) = texts.get(row) else { return Ok(false) };
-            let start = datum::open(tag::BAG, out);
+            let (onwards, start) = (&texts.data()[texts.spans()[row].start as usize..], datum::open(tag::BAG, out));
             // A mask of the delimiters costs no branch for each byte, where words have any length.
             let mut from = 0;
             let mut cut = |end: usize| {
                 if end > from {
-                    write_single(Value::Chararray(&text[from..end]), out);
+                    datum::write_single_piece(&onwards[from..], end - from, out);
                 }
                 from = end + 1;
             };

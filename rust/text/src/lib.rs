@@ -13,6 +13,7 @@ mod error;
 mod masks;
 mod options;
 mod preamble;
+pub mod piggybank;
 pub mod print;
 mod quoting;
 mod reader;

@@ -4,6 +4,7 @@ use std::cmp::Ordering;
 use std::rc::Rc;
 
 use pigiron_plan::Scan;
+use pigiron_text::piggybank::{Cutter, Syntax};
 use pigiron_text::{Dialect, DialectSpec, Reader, Records};
 use serde::Deserialize;
 
@@ -19,6 +20,8 @@ pub fn open(task: &Rc<Task>, scan: &Scan, extent: Extent) -> Result<Boxed<Batch>
     }
     let (source, split) = task.host.open(scan.load, extent)?;
     let path: Rc<str> = split.name.as_str().into();
+    let syntax = Option::<Syntax>::deserialize(&scan.dialect["piggybank"])?;
+    let mut cutter = syntax.map(|syntax| Cutter::new(syntax, &split));
     let dialect = Dialect::parse(&DialectSpec::deserialize(&scan.dialect)?)?.with_columns(scan.width);
     let mut reader = Reader::new(source, split, &dialect)?;
     let (task, scan) = (Rc::clone(task), scan.clone());
@@ -27,7 +30,11 @@ pub fn open(task: &Rc<Task>, scan: &Scan, extent: Extent) -> Result<Boxed<Batch>
             return Ok(stream::Poll::Done);
         }
         task.keep_alive()?;
-        Ok(reader.next_records()?.map(|records| batch(&task, &scan, records, &path, extent.file)).into())
+        let records = match &mut cutter {
+            Some(cutter) => cutter.next_records(&mut reader)?,
+            None => reader.next_records()?,
+        };
+        Ok(records.map(|records| batch(&task, &scan, records, &path, extent.file)).into())
     }))
 }
 

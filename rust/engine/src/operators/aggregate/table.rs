@@ -41,7 +41,7 @@ impl Spec {
 
     pub fn keys(&self, rows: &Chunk) -> Texts {
         let parts: Vec<_> = self.key_columns.iter().map(|&column| rows.columns[column].clone()).collect();
-        self.codec.encode(&parts, rows.rows)
+        if let [Column::Texts(alone)] = &parts[..] { alone.clone() } else { self.codec.encode(&parts, rows.rows) }
     }
 }
 

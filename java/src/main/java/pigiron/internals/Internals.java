@@ -17,6 +17,8 @@ import org.apache.hadoop.mapreduce.TaskAttemptContext;
 import org.apache.hadoop.mapreduce.lib.map.WrappedMapper;
 import org.apache.hadoop.mapreduce.task.MapContextImpl;
 import org.apache.hadoop.mapreduce.task.TaskAttemptContextImpl;
+import org.apache.pig.LoadCaster;
+import org.apache.pig.LoadFunc;
 import org.apache.pig.ResourceSchema.ResourceFieldSchema;
 import org.apache.pig.backend.hadoop.executionengine.HExecutionEngine;
 import org.apache.pig.backend.hadoop.executionengine.mapReduceLayer.PigSplit;
@@ -30,6 +32,7 @@ import org.apache.pig.impl.PigContext;
 import org.apache.pig.tools.pigstats.InputStats;
 import org.apache.pig.tools.pigstats.JobStats;
 import org.apache.pig.tools.pigstats.PigStatusReporter;
+import org.apache.pig.tools.pigstats.ScriptState;
 import org.apache.tez.client.TezClient;
 import org.jspecify.annotations.Nullable;
 
@@ -52,6 +55,16 @@ public final class Internals {
     set(PigContext.class, "executionEngine", context, engine);
   }
 
+  /** Where Pig keeps each thread's script state. */
+  @SuppressWarnings("unchecked")
+  public static InheritableThreadLocal<ScriptState> scriptStates() {
+    return (InheritableThreadLocal<ScriptState>) get(ScriptState.class, "tss", null);
+  }
+
+  public static void replaceScriptStates(InheritableThreadLocal<ScriptState> states) {
+    set(ScriptState.class, "tss", null, states);
+  }
+
   /** The schema that a cast converts to. */
   public static ResourceFieldSchema schema(POCast cast) {
     return (ResourceFieldSchema) get(POCast.class, "fieldSchema", cast);
@@ -59,7 +72,9 @@ public final class Internals {
 
   /** How many nulls an item of a GENERATE flattens a null into. Pig 0.17 always gives one. */
   public static int nullsOfFlatten(POForEach foreach, int item) {
-    boolean pads = Arrays.stream(POForEach.class.getDeclaredFields()).anyMatch(field -> field.getName().equals("flattenNumFields"));
+    boolean pads =
+        Arrays.stream(POForEach.class.getDeclaredFields())
+            .anyMatch(field -> field.getName().equals("flattenNumFields"));
     int[] widths = pads ? (int[]) get(POForEach.class, "flattenNumFields", foreach) : null;
     return widths == null ? 1 : Math.max(1, widths[item]);
   }
@@ -97,9 +112,19 @@ public final class Internals {
     return (Boolean) get(org.apache.pig.builtin.PigStorage.class, name, storage);
   }
 
-  /** Which columns are left after pruning; null for all. */
-  public static boolean @Nullable [] requiredColumns(org.apache.pig.builtin.PigStorage storage) {
-    return (boolean[]) get(org.apache.pig.builtin.PigStorage.class, "mRequiredColumns", storage);
+  /** Which columns are left after pruning; null for all. {@code owner} does the reading. */
+  public static boolean @Nullable [] requiredColumns(Class<?> owner, LoadFunc loader) {
+    return (boolean[]) get(owner, "mRequiredColumns", loader);
+  }
+
+  /** A field that {@code owner}, one of Pig's or Piggybank's classes, declares. */
+  public static Object loaderField(Class<?> owner, String name, LoadFunc loader) {
+    return get(owner, name, loader);
+  }
+
+  /** What converts the cast's bytearrays; null if Pig cannot tell where they come from. */
+  public static @Nullable LoadCaster caster(POCast cast) {
+    return (LoadCaster) get(POCast.class, "caster", cast);
   }
 
   /** This thread's task, once it has had its first row. */
@@ -149,7 +174,7 @@ public final class Internals {
     }
   }
 
-  private static void set(Class<?> owner, String name, Object instance, Object value) {
+  private static void set(Class<?> owner, String name, @Nullable Object instance, Object value) {
     try {
       field(owner, name).set(instance, value);
     } catch (ReflectiveOperationException e) {

@@ -2,7 +2,6 @@ package pigiron.translate;
 
 import java.io.IOException;
 import java.util.Arrays;
-import org.apache.pig.FuncSpec;
 import org.apache.pig.ResourceSchema.ResourceFieldSchema;
 import org.apache.pig.backend.hadoop.executionengine.physicalLayer.PhysicalOperator;
 import org.apache.pig.backend.hadoop.executionengine.physicalLayer.expressionOperators.POCast;
@@ -17,12 +16,6 @@ import pigiron.values.ValueEncoding;
 public final class Casts {
   private Casts() {}
 
-  /** Whether this is a cast by the converter of our storage. */
-  static boolean readsText(PhysicalOperator op) {
-    FuncSpec loader = op instanceof POCast ? ((POCast) op).getFuncSpec() : null;
-    return loader != null && Storages.isOurs(loader.getClassName());
-  }
-
   /** Whether a cast gives its operand as it is. Pig does not check a value that has its declared type. */
   static boolean changesNothing(POCast cast, Shape operand) {
     return cast.getResultType() == Operands.of(cast).get(0).getResultType()
@@ -33,7 +26,7 @@ public final class Casts {
 
   /** Whether it reads a tuple, a bag or a map from text. */
   static boolean parses(POCast cast, Shape operand) {
-    return readsText(cast) && operand.type == DataType.BYTEARRAY && DataType.isComplex(cast.getResultType());
+    return Casters.isStocks(cast) && operand.type == DataType.BYTEARRAY && DataType.isComplex(cast.getResultType());
   }
 
   static Shape result(POCast cast, Shape operand) {
@@ -58,8 +51,10 @@ public final class Casts {
     Callbacks callbacks = new Callbacks(expressions, cast);
     if (parses(cast, from)) {
       return new Column(callbacks.call(":parse", to, Functions.signature(Internals.schema(cast))), shape);
+    } else if (from.type == DataType.BYTEARRAY && Casters.decodesLine(cast)) {
+      return new Column(callbacks.call(":decodeLine", to), shape);
     } else if (operand.getResultType() == DataType.BYTEARRAY && to.isSimple()) {
-      String kernel = readsText(cast) ? ":castAsText" : ":castByClass";
+      String kernel = Casters.isStocks(cast) ? ":castAsText" : ":castByClass";
       return new Column(callbacks.boxed().call(kernel, to, Expr.constant(to.type, "null")), shape);
     }
     return new Column(callbacks.call("", to), shape);

@@ -254,7 +254,7 @@ final class Expressions {
       }
     }
     if (op instanceof POCast) {
-      boolean isText = Casts.readsText(op) && shape(Operands.of(op).get(0)).type == DataType.BYTEARRAY;
+      boolean isText = Casters.isStocks(op) && shape(Operands.of(op).get(0)).type == DataType.BYTEARRAY;
       return op.getResultType() != DataType.BYTEARRAY && op.getResultType() != declared && (declared != DataType.BYTEARRAY || isText);
     }
     return op instanceof ComparisonOperator || declared == op.getResultType();

@@ -11,13 +11,11 @@ import org.apache.pig.ResourceSchema.ResourceFieldSchema;
 import org.apache.pig.newplan.logical.relational.LOLoad;
 import org.apache.pig.newplan.logical.relational.LogicalSchema;
 import org.jspecify.annotations.Nullable;
-import pigiron.internals.Internals;
 import pigiron.plan.Dialect;
 import pigiron.plan.Expr;
 import pigiron.plan.PlanBuilder;
 import pigiron.runtime.input.FirstHeader;
 import pigiron.runtime.input.Load;
-import pigiron.storage.DelimitedStorage;
 import pigiron.values.Type;
 import pigiron.values.ValueEncoding;
 
@@ -25,23 +23,24 @@ import pigiron.values.ValueEncoding;
 final class Loads {
   private Loads() {}
 
-  static DelimitedStorage storage(Script script, LOLoad op) throws Unsupported, IOException {
-    if (!Storages.isOurs(op)) {
-      throw new Unsupported("its loader is " + op.getFileSpec().getFuncSpec().getClassName());
-    } else if (op.getFileSpec().getFileName().matches(".*\\.bz2?")
+  /** How the LOAD is read, if it is to be read natively. */
+  static TextLoad describe(Script script, Inputs inputs, LOLoad op)
+      throws Unsupported, IOException {
+    TextLoad text = TextLoad.of(script, inputs, op);
+    if (op.getFileSpec().getFileName().matches(".*\\.bz2?")
         && !script.conf.getBoolean("pig.bzip.use.hadoop.inputformat", true)) {
       throw new Unsupported("pig.bzip.use.hadoop.inputformat is false");
     } else if (op.getLimit() >= 0 && !script.isStrict && script.mayBeFetched()) {
       throw new Unsupported("LIMIT reads only its first rows, for which Pig needs no job");
     }
-    return Storages.instantiate(op.getFileSpec().getFuncSpec());
+    return text;
   }
 
   /** {@code load} is the LOAD's number in the plan. */
-  static Relation scan(Context context, LOLoad op, DelimitedStorage storage, int load)
+  static Relation scan(Context context, LOLoad op, TextLoad text, int load)
       throws Unsupported, IOException {
     PlanBuilder plan = context.plan;
-    String tag = storage.tag();
+    String tag = text.tag;
     int tags = tag == null ? 0 : 1;
     Map<Integer, Expr> cut = new HashMap<>();
     IntFunction<Expr> fields =
@@ -51,13 +50,19 @@ final class Loads {
                 i ->
                     tag != null && i == 0
                         ? plan.define(Expr.of(Type.BYTEARRAY, tag))
-                        : plan.field(i - tags));
+                        : text.isWholeLines() && i == 0
+                            ? plan.define(Expr.of(Type.BYTEARRAY, "record"))
+                            : plan.field(i - tags));
 
     LogicalSchema stored = op.getDeterminedSchema();
     LogicalSchema declared = stored != null ? stored : op.getScriptSchema();
     List<Column> columns = new ArrayList<>();
     if (declared == null) {
-      Expr row = plan.define(Expr.of(Type.BYTEARRAY, "fields"));
+      Expr row =
+          plan.define(
+              text.isWholeLines()
+                  ? Expr.of(Type.BYTEARRAY, "list", fields.apply(0))
+                  : Expr.of(Type.BYTEARRAY, "fields"));
       if (tag != null) {
         row =
             Expr.of(
@@ -68,8 +73,7 @@ final class Loads {
       }
       columns.add(new Column(plan.define(row), ValueEncoding.BYTEARRAYS));
     } else {
-      boolean[] required =
-          Internals.requiredColumns((org.apache.pig.builtin.PigStorage) op.getLoadFunc());
+      boolean[] required = text.required;
       for (int i = 0; i < declared.size(); i++) {
         if (required == null || (i < required.length && required[i])) {
           Expr field = fields.apply(i);
@@ -86,13 +90,9 @@ final class Loads {
     }
 
     Integer width = declared == null ? null : (Integer) (declared.size() - tags);
-    FirstHeader header = firstHeader(context.script, op, storage.dialect, declared, tags);
-    int node =
-        plan.scan(
-            load,
-            FirstHeader.describe(header, storage.dialect, context.script.conf),
-            width,
-            stored == null);
+    Map<String, @Nullable Object> dialect = FirstHeader.describe(firstHeader(context.script, op, text.dialect, declared, tags), text.dialect, context.script.conf);
+    dialect.put("piggybank", text.piggybank);
+    int node = plan.scan(load, dialect, width, stored == null);
     Relation relation = new Relation(node, columns, Collections.emptyList());
     relation.fields =
         declared == null ? index -> new Column(fields.apply(index), Shape.BYTEARRAY) : null;

@@ -12,6 +12,7 @@ import java.util.Objects;
 import java.util.Properties;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.apache.pig.FuncSpec;
 import org.apache.pig.backend.hadoop.executionengine.physicalLayer.PhysicalOperator;
 import org.apache.pig.backend.hadoop.executionengine.physicalLayer.expressionOperators.POUserFunc;
 import org.apache.pig.backend.hadoop.executionengine.physicalLayer.plans.PhysicalPlan;
@@ -36,7 +37,6 @@ import pigiron.translate.Callbacks;
 import pigiron.translate.Inputs;
 import pigiron.translate.Operands;
 import pigiron.translate.Script;
-import pigiron.translate.Storages;
 import pigiron.translate.Translation;
 import pigiron.values.BagRuns;
 import pigiron.values.Callback;
@@ -95,10 +95,10 @@ public final class Wiring extends LogToPhyTranslationVisitor {
     op.accept(this);
     translated = Objects.requireNonNull(logToPhyMap.get(op));
     pigOperators.put(op, translated);
-    if (op instanceof LOStore && Storages.isOurs(op)) {
-      FileSpec file = ((LOStore) op).getOutputSpec();
-      ((POStore) translated)
-          .setSFile(new FileSpec(file.getFileName(), Storages.ours(file.getFuncSpec())));
+    FuncSpec storer = translation.storers.get(op);
+    if (storer != null) {
+      String location = ((LOStore) op).getOutputSpec().getFileName();
+      ((POStore) translated).setSFile(new FileSpec(location, storer));
     }
     MergedReducers.preventAfterJoin(script, this::isReplicatedUnasked, op, currentPlan, translated);
     return translated;
@@ -236,7 +236,13 @@ public final class Wiring extends LogToPhyTranslationVisitor {
         op,
         translation.dialects.get(spec.mainLoad),
         isMerged,
-        planned.has("inputBytes") ? MapTasks.sized(script.conf, Long.parseLong(planned.text("inputBytes")), Long.parseLong(planned.text("sortBuffer")), translation.leavesHeapFree()) : new Properties(),
+        planned.has("inputBytes")
+            ? MapTasks.sized(
+                script.conf,
+                Long.parseLong(planned.text("inputBytes")),
+                Long.parseLong(planned.text("sortBuffer")),
+                translation.leavesHeapFree())
+            : new Properties(),
         writers.isEmpty() ? null : pigOperator(writers.get(0)));
   }
 
@@ -247,6 +253,12 @@ public final class Wiring extends LogToPhyTranslationVisitor {
     Translation.Packing packing = Objects.requireNonNull(translation.packings.get(op));
     int[] packed = columns.stream().mapToInt(Integer::intValue).toArray();
     return edges.add(
-        new RowPacker(Operands.newKey(), packing.encodings, packed, !packing.isGrouped || packed.length == packing.encodings.size()), op, rows);
+        new RowPacker(
+            Operands.newKey(),
+            packing.encodings,
+            packed,
+            !packing.isGrouped || packed.length == packing.encodings.size()),
+        op,
+        rows);
   }
 }
