@@ -2,7 +2,7 @@
 
 use std::io;
 
-use jni::objects::{JByteArray, JLongArray, JObject};
+use jni::objects::{JByteArray, JLongArray, JObject, JString};
 use jni::refs::Global;
 use jni::{JValue, jni_sig, jni_str};
 use pigiron_columns::Type;
@@ -92,6 +92,16 @@ impl Host for JavaHost {
             let run = env.byte_array_from_slice(run)?;
             let tuples = env.call_method(&self.0, jni_str!("loadRun"), jni_sig!("([B)[B"), &[JValue::Object(&run)])?;
             env.convert_byte_array(env.cast_local::<JByteArray>(tuples.l()?)?)
+        })
+    }
+
+    fn convention(&self, question: &str, argument: &str) -> io::Result<String> {
+        call_java(|env| {
+            let (question, argument) = (env.new_string(question)?, env.new_string(argument)?);
+            let args = [JValue::Object(&question), JValue::Object(&argument)];
+            let signature = jni_sig!("(Ljava/lang/String;Ljava/lang/String;)Ljava/lang/String;");
+            let answer = env.call_method(&self.0, jni_str!("convention"), signature, &args)?;
+            env.cast_local::<JString>(answer.l()?)?.try_to_string(env)
         })
     }
 

@@ -88,6 +88,11 @@ pub trait Host {
     /// The tuples that such a datum refers to.
     fn load_run(&self, run: &[u8]) -> io::Result<Vec<u8>>;
 
+    /// What the JVM's zone data or locale decides; empty if it has no answer.
+    fn convention(&self, _question: &str, _argument: &str) -> io::Result<String> {
+        Ok(String::new())
+    }
+
     /// Tells Hadoop that the task is alive. Fails if the task was interrupted.
     fn progress(&self) -> io::Result<()>;
 }

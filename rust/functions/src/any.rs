@@ -1,14 +1,18 @@
 //! Functions of values whose class is not certain, and the casts from and to them.
 
+use std::cell::RefCell;
+
 use pigiron_columns::datum::{self, Value};
 use pigiron_columns::{Column, Partial, Type};
 use pigiron_keys::{hash_of_tuple, java_hash, write_field};
+use pigiron_nested::datetime::DateTime;
 use pigiron_nested::notation::Schema;
 use pigiron_nested::printing::write_simple;
 use pigiron_text::cast::{self, Cast};
 
 use crate::answers::{Undecided, built, integers, required, unless_null};
-use crate::{Argument, Kernel};
+use crate::dates::keys::{self, ZoneNumbers};
+use crate::{Argument, Ask, Kernel};
 
 /// The cast of a bytearray to the tuple, bag or map whose schema the second argument gives.
 pub fn parse(arguments: &[Argument]) -> Option<Kernel> {
@@ -66,17 +70,34 @@ fn convert(value: Value, to: Type) -> Option<Value> {
 }
 
 /// A key's hash in stock's shuffle, which wraps a lone key in a tuple if it is declared a bytearray.
-pub fn hash(is_wrapped: bool) -> Kernel {
+pub fn hash(is_wrapped: bool, ask: &Ask) -> Kernel {
+    let zones = RefCell::new(ZoneNumbers::new(ask, "chronologyHash"));
     let hash = move |value: datum::Datum| {
-        required(java_hash(value.value())).map(|hash| if is_wrapped { hash_of_tuple([hash].into_iter()) } else { hash })
+        let hash = java_hash(value.value()).or_else(|| keys::hash(DateTime::read(value)?, &mut zones.borrow_mut()));
+        required(hash).map(|hash| if is_wrapped { hash_of_tuple([hash].into_iter()) } else { hash })
     };
-    Box::new(move |arguments| integers(arguments[0].texts().datums().map(|value| unless_null(value, hash))))
+    Box::new(move |arguments| integers(arguments[0].texts().datums().map(|value| unless_null(value, &hash))))
 }
 
 /// The bytes by which stock's shuffle sorts a field of a key.
 pub fn serialised(arguments: &[Column]) -> Partial {
     built(arguments[0].len(), |row, out| match arguments[0].value(Type::Datum, row) {
         Value::Null => Ok(false),
+        Value::Other(other) if other.tag() == datum::tag::DATETIME => {
+            required(DateTime::read(other)).map(|time| keys::write_field(time, out)).map(|()| true)
+        }
         value => required(write_field(value, out)).map(|()| true),
+    })
+}
+
+/// The same for a whole key that is a datetime.
+pub fn serialised_key(ask: &Ask) -> Kernel {
+    let zones = RefCell::new(ZoneNumbers::new(ask, "endOfKey"));
+    Box::new(move |arguments| {
+        let (values, zones) = (arguments[0].texts(), &mut *zones.borrow_mut());
+        built(values.len(), |row, out| {
+            let write = |value| required(DateTime::read(datum::Datum(value)).and_then(|time| keys::write(time, zones, out)));
+            Ok(unless_null(values.get(row), write)?.is_some())
+        })
     })
 }

@@ -8,10 +8,14 @@ mod answers;
 mod any;
 mod bags;
 mod case;
+mod dates;
+mod decimal;
+mod jvm;
 mod maps;
 mod math;
 mod pattern;
 mod search;
+mod sprintf;
 mod text;
 mod tokens;
 mod utf16;
@@ -19,6 +23,8 @@ mod utf16;
 use pigiron_columns::Type::{Bytearray, Chararray, Datum, Double, Float, Int, Long};
 use pigiron_columns::datum::tag;
 use pigiron_columns::{Column, Partial, Type};
+
+pub use crate::jvm::Ask;
 
 /// What is known about an argument before any row is seen.
 #[derive(Debug)]
@@ -46,7 +52,7 @@ pub type Kernel = Box<dyn Fn(&[Column]) -> Partial>;
 /// `name` is the class that Pig resolved, which must have no constructor arguments, or our own word for one
 /// of Pig's operators after a colon.
 /// UPPER and LOWER assume a default locale other than Turkish, Azeri and Lithuanian.
-pub fn kernel(name: &str, arguments: &[Argument]) -> Option<Kernel> {
+pub fn kernel(name: &str, arguments: &[Argument], ask: &Ask) -> Option<Kernel> {
     let name = name.strip_prefix("org.apache.pig.builtin.").or(name.starts_with(':').then_some(name))?;
     let types: Vec<Type> = arguments.iter().map(|argument| argument.of).collect();
     let count = types.len();
@@ -62,6 +68,7 @@ pub fn kernel(name: &str, arguments: &[Argument]) -> Option<Kernel> {
         ("RTRIM", [Chararray]) => Box::new(text::trim_right),
         ("StringConcat", [_, ..]) if only(Chararray) => Box::new(text::concat),
         ("CONCAT", [_, ..]) if only(Bytearray) => Box::new(text::concat_bytes),
+        ("SPRINTF", [Chararray, ..]) => sprintf::sprintf(arguments, ask)?,
         ("StringSize", [Chararray]) => Box::new(text::size),
         ("SIZE", [Bytearray]) => Box::new(text::size_in_bytes),
 
@@ -85,6 +92,8 @@ pub fn kernel(name: &str, arguments: &[Argument]) -> Option<Kernel> {
         ("FloatRound", [Float]) => Box::new(math::float_round),
         ("DoubleRound", [Double]) => Box::new(math::double_round),
         ("ROUND", [Bytearray]) => Box::new(math::untyped_round),
+        ("FloatRoundTo", [Float, Int] | [Float, Int, Int]) => decimal::round_to(true),
+        ("DoubleRoundTo", [Double, Int] | [Double, Int, Int]) => decimal::round_to(false),
         ("FLOOR", [Double]) => math::of_double(f64::floor),
         ("CEIL", [Double]) => math::of_double(f64::ceil),
         ("SQRT", [Double]) => math::of_double(f64::sqrt),
@@ -115,9 +124,10 @@ pub fn kernel(name: &str, arguments: &[Argument]) -> Option<Kernel> {
         (":parse", [Bytearray, Bytearray]) => any::parse(arguments)?,
         // The second argument is a null of the type that is wanted.
         (":castByClass" | ":castAsText", &[Datum, to]) => any::cast(to, name == ":castAsText"),
-        (":HASH" | ":HASH_OF_A_BYTEARRAY", [Datum]) => any::hash(name != ":HASH"),
+        (":HASH" | ":HASH_OF_A_BYTEARRAY", [Datum]) => any::hash(name != ":HASH", ask),
         (":SERIALISED_FIELD", [Datum]) => Box::new(any::serialised),
+        (":SERIALISED_KEY", [Datum]) => any::serialised_key(ask),
         (":SHUFFLED", [Datum]) => Box::new(|arguments| pigiron_nested::shuffled(arguments[0].texts())),
-        _ => return None,
+        _ => dates::kernel(name, &types, ask)?,
     })
 }

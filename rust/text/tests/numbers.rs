@@ -76,9 +76,9 @@ fn only_invalid_text_is_left_to_the_jvm() {
 fn numbers_print_as_in_java_or_not_at_all() {
     let reals = [1.0, -0.0, 0.001, 9999999.0, f64::NAN, f64::NEG_INFINITY, 1e-4, 2e23];
     let printed = print(&Column::Reals(reals.map(Some).into_iter().chain([None]).collect()), Type::Double);
-    assert_eq!(printed.undecided, [6, 7]);
+    assert_eq!(printed.undecided, [7]);
     let texts: Vec<_> = decided(&printed).into_iter().flatten().collect();
-    assert_eq!(texts, ["1.0", "-0.0", "0.001", "9999999.0", "NaN", "-Infinity"]);
+    assert_eq!(texts, ["1.0", "-0.0", "0.001", "9999999.0", "NaN", "-Infinity", "1.0E-4"]);
     let first = |column, of| decided(&print(&column, of)).remove(0).unwrap();
     assert_eq!(first(Column::Reals([Some(0.1f32.into())].into_iter().collect()), Type::Float), "0.1");
     assert_eq!(

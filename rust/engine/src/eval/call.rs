@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use pigiron_columns::{Chunk, Column, NO_ROW, Partial, Type, datum};
-use pigiron_functions::{Argument, Kernel};
+use pigiron_functions::{Argument, Ask, Kernel};
 use pigiron_plan::{Expr, ValueId};
 use pigiron_text::surrogates;
 
@@ -91,7 +91,10 @@ impl Evaluator {
             let arguments: Vec<_> =
                 args.iter().map(|arg| Argument { of: arg.of, constant: constant(arg, 1) }).collect();
             let is_withheld = self.task.settings.withheld.iter().any(|withheld| withheld == name);
-            pigiron_functions::kernel(name, &arguments).filter(|_| !is_withheld).map(Rc::new)
+            let host = self.task.host.clone();
+            // Without an answer, the rows that need it are left to Pig.
+            let ask: Ask = Rc::new(move |question, argument| host.convention(question, argument).ok().filter(|answer| !answer.is_empty()));
+            pigiron_functions::kernel(name, &arguments, &ask).filter(|_| !is_withheld).map(Rc::new)
         };
         self.kernels.borrow_mut().entry(callback).or_insert_with(look_up).clone()
     }

@@ -5,6 +5,7 @@ import java.io.InterruptedIOException;
 import org.jspecify.annotations.Nullable;
 import pigiron.io.FileSource;
 import pigiron.values.BagRuns;
+import pigiron.values.Conventions;
 
 /** What a stage calls back for, always on the thread that called the stage. */
 public interface Host {
@@ -49,6 +50,11 @@ public interface Host {
 
   default byte[] loadRun(byte[] run) throws IOException {
     throw new IOException("this stage reads no bags");
+  }
+
+  /** Says what this JVM's zone data or locale decides. */
+  default String convention(String question, String argument) throws IOException {
+    return Conventions.answer(question, argument);
   }
 
   /** Reports that long native work is going on, and ends it if the task was interrupted. */

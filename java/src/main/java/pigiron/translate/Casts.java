@@ -58,6 +58,8 @@ public final class Casts {
     Callbacks callbacks = new Callbacks(expressions, cast);
     if (parses(cast, from)) {
       return new Column(callbacks.call(":parse", to, Functions.signature(Internals.schema(cast))), shape);
+    } else if (!Dates.kernel(cast, from).isEmpty()) {
+      return new Column(callbacks.function(Dates.kernel(cast, from), to), shape);
     } else if (operand.getResultType() == DataType.BYTEARRAY && to.isSimple()) {
       String kernel = readsText(cast) ? ":castAsText" : ":castByClass";
       return new Column(callbacks.boxed().call(kernel, to, Expr.constant(to.type, "null")), shape);
@@ -77,6 +79,7 @@ public final class Casts {
       return new Column(field.castTo(to.type), shape);
     }
     Callback cast = Callback.cast(ValueEncoding.BYTEARRAY, schema);
-    return new Column(plan.call(":parse", cast, Arrays.asList(field, Functions.signature(schema))), shape);
+    String kernel = shape.type == DataType.DATETIME ? ":parseDateTime" : ":parse";
+    return new Column(plan.call(kernel, cast, Arrays.asList(field, Functions.signature(schema))), shape);
   }
 }

@@ -186,6 +186,8 @@ final class Expressions {
       return new Column(isCertain ? apply.apply(translate(operands)) : new Callbacks(this, op).guarded(encoding, apply), shape);
     } else if (op instanceof POCast) {
       return Casts.translate(this, (POCast) op);
+    } else if (Dates.isComparison(op)) {
+      return new Column(new Callbacks(this, op).function(":" + op.getClass().getSimpleName(), encoding), shape);
     }
     String name = encoding.isSimple() || hasKernel(op) || Callbacks.isScalar(op) ? Callbacks.name(op) : "";
     return new Column(new Callbacks(this, op).function(name, encoding), shape);
@@ -280,7 +282,7 @@ final class Expressions {
     }
     if (op instanceof POCast) {
       Shape operand = shape(operands.get(0));
-      return Casts.changesNothing((POCast) op, operand) || Casts.parses((POCast) op, operand);
+      return Casts.changesNothing((POCast) op, operand) || Casts.parses((POCast) op, operand) || !Dates.kernel((POCast) op, operand).isEmpty();
     }
     return isField(op) || op instanceof POMapLookUp || (op instanceof POUserFunc && Functions.result((POUserFunc) op, shapes(operands)) != null);
   }

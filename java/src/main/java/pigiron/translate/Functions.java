@@ -20,7 +20,7 @@ import pigiron.plan.Expr;
 import pigiron.values.BatchFunction;
 import pigiron.values.Type;
 
-/** What is certain of the tuples, bags and maps that the engine's own kernels give. */
+/** What is certain of the datetimes, tuples, bags and maps that the engine's own kernels give. */
 final class Functions {
   private Functions() {}
 
@@ -32,6 +32,13 @@ final class Functions {
       return null;
     }
     switch (Callbacks.builtInName(call)) {
+      case "ToDate":
+      case "ToDateISO":
+      case "ToDate2ARGS":
+      case "ToDate3ARGS":
+      case "AddDuration":
+      case "SubtractDuration":
+        return Shape.of(DataType.DATETIME);
       case "TOKENIZE":
       case "STRSPLITTOBAG":
       case "KEYSET":

@@ -18,6 +18,7 @@ final class Expressions {
   private static final String ROW_END = "\\|end\n";
 
   private final List<String> expressions = new ArrayList<>();
+  private String settings = "";
 
   Expressions add(String... more) {
     for (String expression : more) {
@@ -61,6 +62,17 @@ final class Expressions {
     compare(Rows.awkward(3000));
   }
 
+  /** Expects stock's values on these rows, without any help from the JVM. */
+  void areNativeOn(List<String> rows) {
+    assertEquals(0, compare(rows).counter("JVM_VALUES"), "Values left to the JVM");
+  }
+
+  /** Has the scripts run with this default zone. */
+  Expressions inZone(String id) {
+    settings = "SET pig.datetime.default.tz '" + id + "';";
+    return this;
+  }
+
   /** Expects both to fail on a row, ours in a native stage and with this text in its message. */
   void failOn(String row, String text) {
     Script script = over(singletonList(row));
@@ -71,6 +83,7 @@ final class Expressions {
 
   private Script over(List<String> rows) {
     return Script.script(
+            settings,
             "DEFINE EXTRACT_FROM_WHOLE REGEX_EXTRACT('true');",
             "marked = LOAD '$in/rows' USING PigStorage(';') AS (" + Rows.SCHEMA + ");",
             "unmarked = FOREACH marked GENERATE " + Rows.UNMARKED + ";",
@@ -79,7 +92,8 @@ final class Expressions {
         .file("rows", String.join("\n", rows) + "\n");
   }
 
-  private Run compare(List<String> rows) {
+  /** Expects stock's values and warnings on these rows. */
+  Run compare(List<String> rows) {
     Script script = over(rows);
     Run stock = script.runStock();
     assertFalse(stock.failed(), () -> "Stock Pig failed:\n" + stock.log());

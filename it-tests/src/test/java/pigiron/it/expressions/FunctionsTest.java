@@ -61,6 +61,28 @@ class FunctionsTest {
   }
 
   @Test
+  void roundsToDecimalPlacesAndFormats() {
+    new Expressions()
+        .addEach("d f", "# - # == 0 ? ROUND_TO(#, 1) : 0")
+        .addEach("0 1 2 3 4 5 6", "d - d == 0 AND i IS NOT NULL ? ROUND_TO(d, i % 4, #) : 0")
+        .addEach("0 4", "f - f == 0 AND i IS NOT NULL ? ROUND_TO(f, i % 20, #) : 0")
+        .addEach("-1 15 25", "d - d == 0 ? ROUND_TO(d / 7, #) : 0")
+        .addEach("s i l f d p", "SPRINTF('<%s> 100%% %7s %-7s.', #, #, #)")
+        .addEach("i l", "SPRINTF('%d %5d %-5d %+05d %,d %0,9d %x %08x', #, #, #, #, #, #, #, #)")
+        .addEach("f d", "SPRINTF('%f %.0f %.1f %8.2f %-+8.1f %08.3f %,.2f', #, #, #, #, #, #, #)")
+        .addTexts("SPRINTF('%.20f', d / 7, s)")
+        .areNativeAndExact();
+  }
+
+  @Test
+  void printsDoublesOfAnySize() {
+    new Expressions()
+        .addEach("1e-300 1e-9 1e-5 1e8 1e12 1e50 1e300", "d * 1.1 * #")
+        .addEach("3 1024", "(double) (l / 2048) / #")
+        .areNativeAndExact();
+  }
+
+  @Test
   void appliesEverydayPatterns() {
     new Expressions()
         .addConditions("s MATCHES '.*ab.*'", "s MATCHES '[a-z]+|\\\\d.*'", "s MATCHES '(?i)^a.*é$'")
@@ -88,7 +110,7 @@ class FunctionsTest {
     new Expressions()
         .addConditions("s MATCHES (p ? 'a.*' : '.*b')")
         .add("REPLACE(s, 'a', t)", "REPLACE(s, '(', '')")
-        .add("INDEXOF(u, '1')", "LOG(d)", "SPRINTF('%s-%s', i, l)")
+        .add("INDEXOF(u, '1')", "LOG(d)", "SPRINTF('%2$s-%1$e', d, l)")
         .areExact();
   }
 
