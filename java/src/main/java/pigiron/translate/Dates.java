@@ -3,9 +3,7 @@ package pigiron.translate;
 import org.apache.pig.backend.hadoop.executionengine.physicalLayer.PhysicalOperator;
 import org.apache.pig.backend.hadoop.executionengine.physicalLayer.expressionOperators.BinaryComparisonOperator;
 import org.apache.pig.backend.hadoop.executionengine.physicalLayer.expressionOperators.POCast;
-import org.apache.pig.builtin.ToDate;
 import org.apache.pig.builtin.ToDateISO;
-import org.apache.pig.builtin.ToMilliSeconds;
 import org.apache.pig.builtin.ToString;
 import org.apache.pig.data.DataType;
 
@@ -22,12 +20,12 @@ final class Dates {
     byte from = Operands.of(cast).get(0).getResultType();
     byte to = cast.getResultType();
     if (from == DataType.DATETIME) {
-      return to == DataType.CHARARRAY ? ToString.class.getName() : to == DataType.LONG ? ToMilliSeconds.class.getName() : "";
+      return to == DataType.CHARARRAY ? ToString.class.getName() : "";
     } else if (to != DataType.DATETIME) {
       return "";
     } else if (from == DataType.BYTEARRAY) {
       return Casts.readsText(cast) && operand.type == DataType.BYTEARRAY ? ":parseDateTime" : "";
     }
-    return from == DataType.CHARARRAY ? ToDateISO.class.getName() : from == DataType.LONG ? ToDate.class.getName() : "";
+    return from == DataType.CHARARRAY ? ToDateISO.class.getName() : "";
   }
 }

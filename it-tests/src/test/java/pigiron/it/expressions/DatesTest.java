@@ -72,10 +72,10 @@ class DatesTest {
         .addEach("Years Months", "#Between(ToDate(l), ToDate(s))")
         .addEach("== != < <= > >=", "ToDate(l) # ToDate(s) ? 1 : 0")
         .addEach("l s", "ToString(AddDuration(ToDate(#), t), 'y-M-d H:m:s.SSS Z')")
-        .addEach("l s", "(long) SubtractDuration((datetime) #, t)")
+        .addEach("l s", "ToMilliSeconds(SubtractDuration(ToDate(#), t))")
         .add("ToString(ToDate(l), 'xxxx xx ww e DDD YY kk KK hh a S SS SSSS E EEEE MMM MMMM ZZ')")
         .add("ToDate(s) > ToDate('1990-01-01T00:00Z') ? 1 : 0")
-        .add("ToDate(s)", "ToString(ToDate(s))", "(chararray) ToDate(s)");
+        .add("(datetime) s", "ToString(ToDate(s))", "(chararray) ToDate(s)");
   }
 
   @Test
@@ -139,18 +139,18 @@ class DatesTest {
   void groupsInStocksPartsAndOrder() {
     DateTimeZone zone = DateTimeZone.forID(ZONES[0]);
     List<String> rows = rows(() -> orNull(new DateTime(dice.between(1960, 1990), dice.between(1, 9), 5, 12, 0, zone).toString(dice.pick("yyyy-MM-dd", "yyyy-MM-dd'T'HH'Z'", "yyyy-MM-dd'T01+05:30'"))) + "\t1");
+    for (String key : new String[] {"at", "(at, n)"}) {
     long left =
         script(
                 "SET pig.datetime.default.tz '" + zone + "';",
                 "a = LOAD '$in/a' USING PigStorage() AS (at:datetime, n:int);",
-                "b = FOREACH (GROUP a BY at PARALLEL 3) GENERATE group, COUNT(a);",
-                "c = FOREACH (GROUP a BY (at, n) PARALLEL 3) GENERATE group, COUNT(a);",
-                "STORE b INTO '$out/b' USING PigStorage();",
-                "STORE c INTO '$out/c' USING PigStorage();")
+                "b = FOREACH (GROUP a BY " + key + " PARALLEL 3) GENERATE group, COUNT(a);",
+                "STORE b INTO '$out' USING PigStorage();")
             .file("a", String.join("\n", rows) + "\n")
             .sameAsStock()
             .counter("JVM_VALUES");
     assertEquals(0, left, "Values left to the JVM");
+    }
   }
 
   /** Mostly near a transition, a month's end or a leap day. */

@@ -18,6 +18,7 @@ final class Expressions {
   private static final String ROW_END = "\\|end\n";
 
   private final List<String> expressions = new ArrayList<>();
+  private String columns = Rows.UNMARKED;
   private String settings = "";
 
   Expressions add(String... more) {
@@ -64,6 +65,8 @@ final class Expressions {
 
   /** Expects stock's values on these rows, without any help from the JVM. */
   void areNativeOn(List<String> rows) {
+    // Unmarking a null would need the JVM.
+    columns = "*";
     assertEquals(0, compare(rows).counter("JVM_VALUES"), "Values left to the JVM");
   }
 
@@ -86,7 +89,7 @@ final class Expressions {
             settings,
             "DEFINE EXTRACT_FROM_WHOLE REGEX_EXTRACT('true');",
             "marked = LOAD '$in/rows' USING PigStorage(';') AS (" + Rows.SCHEMA + ");",
-            "unmarked = FOREACH marked GENERATE " + Rows.UNMARKED + ";",
+            "unmarked = FOREACH marked GENERATE " + columns + ";",
             "results = FOREACH unmarked GENERATE " + String.join(",\n", expressions) + ", 'end';",
             "STORE results INTO '$out' USING PigStorage('|');")
         .file("rows", String.join("\n", rows) + "\n");

@@ -110,7 +110,7 @@ class FunctionsTest {
     new Expressions()
         .addConditions("s MATCHES (p ? 'a.*' : '.*b')")
         .add("REPLACE(s, 'a', t)", "REPLACE(s, '(', '')")
-        .add("INDEXOF(u, '1')", "LOG(d)", "SPRINTF('%2$s-%1$e', d, l)")
+        .add("INDEXOF(u, '1')", "LOG(d)", "SPRINTF('%e-%.2s', d, l)")
         .areExact();
   }
 
