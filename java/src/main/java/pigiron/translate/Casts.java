@@ -36,6 +36,10 @@ public final class Casts {
     return readsText(cast) && operand.type == DataType.BYTEARRAY && DataType.isComplex(cast.getResultType());
   }
 
+  static boolean parsesDateTime(POCast cast, Shape operand) {
+    return readsText(cast) && operand.type == DataType.BYTEARRAY && cast.getResultType() == DataType.DATETIME;
+  }
+
   static Shape result(POCast cast, Shape operand) {
     if (changesNothing(cast, operand)) {
       return operand;
@@ -58,8 +62,8 @@ public final class Casts {
     Callbacks callbacks = new Callbacks(expressions, cast);
     if (parses(cast, from)) {
       return new Column(callbacks.call(":parse", to, Functions.signature(Internals.schema(cast))), shape);
-    } else if (!Dates.kernel(cast, from).isEmpty()) {
-      return new Column(callbacks.function(Dates.kernel(cast, from), to), shape);
+    } else if (parsesDateTime(cast, from)) {
+      return new Column(callbacks.call(":parseDateTime", to), shape);
     } else if (operand.getResultType() == DataType.BYTEARRAY && to.isSimple()) {
       String kernel = readsText(cast) ? ":castAsText" : ":castByClass";
       return new Column(callbacks.boxed().call(kernel, to, Expr.constant(to.type, "null")), shape);

@@ -186,7 +186,7 @@ final class Expressions {
       return new Column(isCertain ? apply.apply(translate(operands)) : new Callbacks(this, op).guarded(encoding, apply), shape);
     } else if (op instanceof POCast) {
       return Casts.translate(this, (POCast) op);
-    } else if (Dates.isComparison(op)) {
+    } else if (op instanceof ComparisonOperator && ((ComparisonOperator) op).getOperandType() == DataType.DATETIME) {
       return new Column(new Callbacks(this, op).function(":" + op.getClass().getSimpleName(), encoding), shape);
     }
     String name = encoding.isSimple() || hasKernel(op) || Callbacks.isScalar(op) ? Callbacks.name(op) : "";
@@ -282,7 +282,7 @@ final class Expressions {
     }
     if (op instanceof POCast) {
       Shape operand = shape(operands.get(0));
-      return Casts.changesNothing((POCast) op, operand) || Casts.parses((POCast) op, operand) || !Dates.kernel((POCast) op, operand).isEmpty();
+      return Casts.changesNothing((POCast) op, operand) || Casts.parses((POCast) op, operand) || Casts.parsesDateTime((POCast) op, operand);
     }
     return isField(op) || op instanceof POMapLookUp || (op instanceof POUserFunc && Functions.result((POUserFunc) op, shapes(operands)) != null);
   }

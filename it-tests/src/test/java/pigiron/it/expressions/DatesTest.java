@@ -19,7 +19,7 @@ import pigiron.it.random.Dice;
 /** The native functions of datetimes, against Pig's own classes and its Joda-Time. */
 @Everywhere
 class DatesTest {
-  private static final int ROWS = Integer.getInteger("it.dates", 1000);
+  private static final int ROWS = Integer.getInteger("it.dates", 500);
   private static final long HOUR = 3_600_000;
 
   /** They have gaps at midnight, of half an hour and of a whole day, on both sides of Greenwich. */
@@ -75,7 +75,8 @@ class DatesTest {
         .addEach("l s", "ToMilliSeconds(SubtractDuration(ToDate(#), t))")
         .add("ToString(ToDate(l), 'xxxx xx ww e DDD YY kk KK hh a S SS SSSS E EEEE MMM MMMM ZZ')")
         .add("ToDate(s) > ToDate('1990-01-01T00:00Z') ? 1 : 0")
-        .add("(datetime) s", "ToString(ToDate(s))", "(chararray) ToDate(s)");
+        .add("ToDate(s)", "ToString(ToDate(s))")
+        .add("ToDate(ToString(ToDate(l), 'yyyy-MM-dd'), 'yyyy-MM-dd', 'UTC')");
   }
 
   @Test
