@@ -37,7 +37,9 @@ pub fn round_to(is_float: bool) -> Kernel {
         let magnitude = match (is_float, digits, -exponent) {
             (_, 0, _) => return Some(0.0),
             (true, ..0x100_0000, places @ 0..=10) => (digits as f32 / 10u64.pow(places as u32) as f32).into(),
-            (false, ..0x20_0000_0000_0000, places @ 0..=19) => digits as f64 / 10u64.pow(places as u32) as f64,
+            (false, ..0x20_0000_0000_0000, places @ 0..=19) => {
+                digits as f64 / 10u64.pow(places as u32) as f64
+            }
             (true, ..) => format!("{digits}e{exponent}").parse::<f32>().ok()?.into(),
             (false, ..) => format!("{digits}e{exponent}").parse().ok()?,
         };
@@ -46,7 +48,11 @@ pub fn round_to(is_float: bool) -> Kernel {
     Box::new(move |arguments| {
         let (places, modes) = (arguments[1].integers(), arguments.get(2).map(Column::integers));
         reals(arguments[0].reals().iter().enumerate().map(|(row, value)| {
-            let mode = required(modes.map_or(Some(HALF_EVEN), |modes| modes.get(row)).filter(|mode| (0..=HALF_EVEN).contains(mode)))?;
+            let mode = required(
+                modes
+                    .map_or(Some(HALF_EVEN), |modes| modes.get(row))
+                    .filter(|mode| (0..=HALF_EVEN).contains(mode)),
+            )?;
             unless_null(value, |value| required(round(value, required(places.get(row))?, mode)))
         }))
     })

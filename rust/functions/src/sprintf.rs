@@ -53,7 +53,8 @@ fn parse(mut format: &[u8]) -> Option<(Vec<Conversion>, Vec<u8>)> {
         if byte != b'%' || format.strip_prefix(b"%").map(|rest| format = rest).is_some() {
             text.push(byte);
         } else {
-            conversions.push(Conversion { prefix: std::mem::take(&mut text), ..Conversion::parse(&mut format)? });
+            conversions
+                .push(Conversion { prefix: std::mem::take(&mut text), ..Conversion::parse(&mut format)? });
         }
     }
     Some((conversions, text))
@@ -99,7 +100,8 @@ impl Conversion {
 
     fn write(&self, value: Value, out: &mut Vec<u8>) -> Option<()> {
         let start = out.len();
-        let mut write_sign = |is_negative| out.extend(if is_negative { Some(b'-') } else { self.has_plus.then_some(b'+') });
+        let mut write_sign =
+            |is_negative| out.extend(if is_negative { Some(b'-') } else { self.has_plus.then_some(b'+') });
         match (self.letter, value) {
             (b'd', Value::Int(integer) | Value::Long(integer)) => write_sign(integer < 0),
             (b'f', Value::Float(real) | Value::Double(real)) => write_sign(real.is_sign_negative()),
@@ -107,12 +109,16 @@ impl Conversion {
         }
         let after_sign = out.len();
         match (self.letter, value) {
-            (b's', Value::Chararray(text) | Value::Bytearray(text)) => out.extend_from_slice(str::from_utf8(text).ok()?.as_bytes()),
+            (b's', Value::Chararray(text) | Value::Bytearray(text)) => {
+                out.extend_from_slice(str::from_utf8(text).ok()?.as_bytes())
+            }
             (b's', _) => write_simple(value, out)?,
             (b'x', Value::Int(int)) => write!(out, "{:x}", int as i32).ok()?,
             (b'x', Value::Long(long)) => write!(out, "{long:x}").ok()?,
             (b'd', Value::Int(integer) | Value::Long(integer)) => write_integer(integer.checked_abs()?, out),
-            (b'f', Value::Float(real) | Value::Double(real)) => write_fixed(real, self.precision.unwrap_or(6), out)?,
+            (b'f', Value::Float(real) | Value::Double(real)) => {
+                write_fixed(real, self.precision.unwrap_or(6), out)?
+            }
             _ => return None,
         }
         if self.has_commas {
@@ -120,8 +126,15 @@ impl Conversion {
             (3..whole).step_by(3).for_each(|from_end| out.insert(after_sign + whole - from_end, b','));
         }
         if self.width > 0 {
-            let missing = self.width.saturating_sub(str::from_utf8(&out[start..]).ok()?.encode_utf16().count());
-            let at = if self.is_left_aligned { out.len() } else if self.has_zeros { after_sign } else { start };
+            let missing =
+                self.width.saturating_sub(str::from_utf8(&out[start..]).ok()?.encode_utf16().count());
+            let at = if self.is_left_aligned {
+                out.len()
+            } else if self.has_zeros {
+                after_sign
+            } else {
+                start
+            };
             out.splice(at..at, repeat_n(if self.has_zeros { b'0' } else { b' ' }, missing));
         }
         Some(())

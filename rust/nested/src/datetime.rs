@@ -33,7 +33,8 @@ impl<'a> DateTime<'a> {
     /// `None` for a datum of another type.
     #[inline]
     pub fn read(datum: Datum<'a>) -> Option<Self> {
-        let (millis, rest) = (datum.tag() == tag::DATETIME).then(|| datum.payload().split_first_chunk())??;
+        let (millis, rest) =
+            (datum.tag() == tag::DATETIME).then(|| datum.payload().split_first_chunk())??;
         let (offset, zone) = rest.split_first_chunk()?;
         Some(Self { millis: i64::from_le_bytes(*millis), offset: i32::from_le_bytes(*offset), zone })
     }
@@ -56,7 +57,8 @@ impl<'a> DateTime<'a> {
     /// What the zone's clocks show, unless the year has more than four digits or is negative.
     #[inline(always)]
     pub fn local(self) -> Option<NaiveDateTime> {
-        let local = self.millis.checked_add(self.offset.into()).filter(|local| USUAL_MILLIS.contains(local))?;
+        let local =
+            self.millis.checked_add(self.offset.into()).filter(|local| USUAL_MILLIS.contains(local))?;
         let millis = local.rem_euclid(DAY) as u32;
         let time = NaiveTime::from_num_seconds_from_midnight_opt(millis / 1000, millis % 1000 * 1_000_000)?;
         Some(NaiveDate::from_epoch_days(local.div_euclid(DAY) as i32)?.and_time(time))

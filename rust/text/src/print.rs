@@ -19,7 +19,9 @@ pub fn print(column: &Column, of: Type) -> Partial {
             write_integer(value, out);
             true
         }),
-        Type::Float | Type::Double => each(column.reals(), |value, out| write_real(value, of == Type::Float, out)),
+        Type::Float | Type::Double => {
+            each(column.reals(), |value, out| write_real(value, of == Type::Float, out))
+        }
     }
 }
 
@@ -37,7 +39,9 @@ pub fn write_real(value: f64, is_float: bool, out: &mut Vec<u8>) -> bool {
         f64::INFINITY => "Infinity",
         f64::NEG_INFINITY => "-Infinity",
         _ if value.is_nan() => "NaN",
-        _ if value != 0.0 && !(1e-3..1e7).contains(&value.abs()) => return !is_float && write_scientific(value, out),
+        _ if value != 0.0 && !(1e-3..1e7).contains(&value.abs()) => {
+            return !is_float && write_scientific(value, out);
+        }
         _ if is_float => buffer.format_finite(value as f32),
         _ => buffer.format_finite(value),
     };
@@ -77,7 +81,8 @@ pub fn shortest_digits(value: f64) -> Option<(u64, i32)> {
     let (mantissa, exponent) = text.split_once('e').unwrap_or((text, "0"));
     let places = mantissa.bytes().rev().position(|byte| byte == b'.').unwrap_or(0);
     let mut exponent = exponent.parse::<i32>().ok()? - places as i32;
-    let mut digits = mantissa.bytes().filter(u8::is_ascii_digit).fold(0, |sum, digit| 10 * sum + u64::from(digit - b'0'));
+    let mut digits =
+        mantissa.bytes().filter(u8::is_ascii_digit).fold(0, |sum, digit| 10 * sum + u64::from(digit - b'0'));
     while digits % 10 == 0 {
         (digits, exponent) = (digits / 10, exponent + 1);
     }

@@ -76,20 +76,26 @@ fn datetime(value: Option<&[u8]>) -> Answer<DateTime<'_>> {
 #[inline(always)]
 fn each(source: &Column, mut write: impl FnMut(usize, &[u8], &mut Vec<u8>) -> Option<()>) -> Partial {
     let source = source.texts();
-    built(source.len(), |row, out| Ok(unless_null(source.get(row), |value| required(write(row, value, out)))?.is_some()))
+    built(source.len(), |row, out| {
+        Ok(unless_null(source.get(row), |value| required(write(row, value, out)))?.is_some())
+    })
 }
 
 fn from_millis(zone: Zone) -> Kernel {
     Box::new(move |arguments| {
         let millis = arguments[0].integers();
         built(millis.len(), |row, out| {
-            Ok(unless_null(millis.get(row), |millis| required(zone.at(millis)))?.map(|time| time.write(out)).is_some())
+            Ok(unless_null(millis.get(row), |millis| required(zone.at(millis)))?
+                .map(|time| time.write(out))
+                .is_some())
         })
     })
 }
 
 fn from_iso(zone: Zone) -> Kernel {
-    Box::new(move |arguments| each(&arguments[0], |_, text, out| parse::iso(text, &zone).map(|time| time.write(out))))
+    Box::new(move |arguments| {
+        each(&arguments[0], |_, text, out| parse::iso(text, &zone).map(|time| time.write(out)))
+    })
 }
 
 /// Without a `zone`, the third argument names one.
@@ -116,7 +122,9 @@ fn to_pattern(ask: Ask) -> Kernel {
         let (mut known, patterns) = (known.borrow_mut(), arguments[1].texts());
         each(&arguments[0], |row, time, out| {
             let pattern = patterns.get(row)?;
-            known.get(pattern, || Pattern::new(pattern, &ask))?.print(DateTime::read(datum::Datum(time))?, out)
+            known
+                .get(pattern, || Pattern::new(pattern, &ask))?
+                .print(DateTime::read(datum::Datum(time))?, out)
         })
     })
 }
@@ -137,7 +145,9 @@ fn add(sign: i64, ask: &Ask) -> Kernel {
 
 fn of_one(f: impl Fn(DateTime) -> Option<i64> + 'static) -> Kernel {
     Box::new(move |arguments| {
-        integers(arguments[0].texts().iter().map(|value| unless_null(datetime(value)?, |time| required(f(time)))))
+        integers(
+            arguments[0].texts().iter().map(|value| unless_null(datetime(value)?, |time| required(f(time)))),
+        )
     })
 }
 

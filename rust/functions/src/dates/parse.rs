@@ -29,7 +29,10 @@ enum Form {
     /// Hours from the first number to the second. The length of the day or half day counts as zero.
     Hours(i32, i32),
     /// Two digits for one of the hundred years from `first`. Unless a number follows, also a whole year.
-    ShortYear { first: i32, is_before_number: bool },
+    ShortYear {
+        first: i32,
+        is_before_number: bool,
+    },
     Fraction(usize),
     /// One of these words or its first three letters. They count from one.
     Word(&'static [&'static str]),
@@ -64,7 +67,9 @@ impl Parser {
                     let first = ask("firstShortYear", "")?.parse().ok()?;
                     (Field::Year, Form::ShortYear { first, is_before_number })
                 }
-                Token::Field(b'y' | b'Y', count) => (Field::Year, Form::Digits(if is_before_number { count } else { 9 })),
+                Token::Field(b'y' | b'Y', count) => {
+                    (Field::Year, Form::Digits(if is_before_number { count } else { 9 }))
+                }
                 Token::Field(b'M', 3..) => (Field::Month, Form::Word(&MONTHS)),
                 Token::Field(b'M', _) => (Field::Month, Form::Digits(2)),
                 Token::Field(b'd', ..=2) => (Field::Day, Form::Digits(2)),
@@ -122,10 +127,12 @@ impl Form {
                 let hour = Some(digits(text, 2)?.0).filter(|hour| (first..=last).contains(hour))?;
                 Some(if hour == last - first + 1 { 0 } else { hour })
             }
-            Self::ShortYear { first, is_before_number } => match digits(text, if is_before_number { 2 } else { 9 })? {
-                (year, 2) => Some(first + (year - first).rem_euclid(100)),
-                (year, count) => (!is_before_number && count < 9).then_some(year),
-            },
+            Self::ShortYear { first, is_before_number } => {
+                match digits(text, if is_before_number { 2 } else { 9 })? {
+                    (year, 2) => Some(first + (year - first).rem_euclid(100)),
+                    (year, count) => (!is_before_number && count < 9).then_some(year),
+                }
+            }
             Self::Fraction(most) => fraction(text, most),
             Self::Word(words) => word(text, words),
             Self::Offset => offset(text),
@@ -168,7 +175,8 @@ fn date(year: i32, month: i32, day: i32) -> Option<NaiveDate> {
 
 #[inline(always)]
 fn local(date: NaiveDate, hour: i32, minute: i32, second: i32, milli: i32) -> Option<i64> {
-    let time = i64::from(hour) * HOUR + i64::from(minute) * MINUTE + i64::from(second) * SECOND + i64::from(milli);
+    let time =
+        i64::from(hour) * HOUR + i64::from(minute) * MINUTE + i64::from(second) * SECOND + i64::from(milli);
     (hour < 24 && minute < 60 && second < 60).then(|| i64::from(date.to_epoch_days()) * DAY + time)
 }
 
@@ -247,7 +255,11 @@ mod tests {
         let forward: Ask = Rc::new(|_, _| Some(format!("Forward 0 0 3600000 {}", i64::MAX)));
         let zone = Zone::ask(&forward, "zone", b"").unwrap();
         let cases = [
-            ("yyyy-MM-dd", "2024-02-29", "2023-02-29|2024-13-01|2024-00-01|2024-01-00|2024-01-011|2024-01|2024/01/01|"),
+            (
+                "yyyy-MM-dd",
+                "2024-02-29",
+                "2023-02-29|2024-13-01|2024-00-01|2024-01-00|2024-01-011|2024-01|2024/01/01|",
+            ),
             ("yyyyMMdd", "20240229", "202402290|2024022 | 2024022"),
             ("HH:mm:ss", "01:00:00", "24:00:00|01:60:00|01:00:60|00:59:59|00:00:00"),
             ("h a", "12 pm", "0 PM|13 PM|1 Pm|1 P"),

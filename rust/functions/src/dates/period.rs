@@ -43,7 +43,8 @@ impl Period {
         let mut time = zone.at(time.millis)?;
         for months in self.months.into_iter().filter(|&months| months != 0) {
             let (local, count) = (time.local()?, Months::new(months.unsigned_abs().try_into().ok()?));
-            let moved = if months < 0 { local.checked_sub_months(count) } else { local.checked_add_months(count) };
+            let moved =
+                if months < 0 { local.checked_sub_months(count) } else { local.checked_add_months(count) };
             time = settle(moved?.and_utc().timestamp_millis())?;
         }
         for days in self.days.into_iter().filter(|&days| days != 0) {
@@ -65,7 +66,8 @@ fn amount(text: &mut &[u8], unit: u8) -> i64 {
 /// The whole months from one local time to a later one. A month's last day counts as any later day.
 pub fn whole_months(from: NaiveDateTime, to: NaiveDateTime) -> i64 {
     let months = 12 * (to.year() - from.year()) + to.month() as i32 - from.month() as i32;
-    let day = if to.day() == u32::from(to.num_days_in_month()) { from.day().min(to.day()) } else { from.day() };
+    let day =
+        if to.day() == u32::from(to.num_days_in_month()) { from.day().min(to.day()) } else { from.day() };
     i64::from(months) - i64::from((to.day(), to.time()) < (day, from.time()))
 }
 
@@ -87,7 +89,9 @@ mod tests {
 
     #[test]
     fn a_malformed_duration_is_undecided() {
-        for text in "|P|1D|P1|P1DT|PT|P1H|PT1D|P1D1Y|P1.5D|PT1.5H|PT1.5|PT.5S|P--1D|P1D |P9999999999D".split('|') {
+        for text in
+            "|P|1D|P1|P1DT|PT|P1H|PT1D|P1D1Y|P1.5D|PT1.5H|PT1.5|PT.5S|P--1D|P1D |P9999999999D".split('|')
+        {
             assert!(Period::parse(text.as_bytes(), 1).is_none(), "{text}");
         }
     }

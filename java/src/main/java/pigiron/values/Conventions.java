@@ -37,21 +37,30 @@ public final class Conventions {
           return Zones.describe(DateTimeZone.forID(argument));
         case "zoneOfToDate":
           // Pig 0.17 takes only the offset that the zone has today.
-          Tuple call = TupleFactory.getInstance().newTuple(Arrays.asList("2001 12", "yyyy HH", argument));
+          Tuple call =
+              TupleFactory.getInstance().newTuple(Arrays.asList("2001 12", "yyyy HH", argument));
           return Zones.describe(new ToDate3ARGS().exec(call).getZone());
         case "chronologyHash":
           return Integer.toString(epochIn(argument).getChronology().hashCode());
         case "endOfKey":
           Tuple key = TupleFactory.getInstance().newTuple(epochIn(argument));
           byte[] bytes = ((DataByteArray) ArgumentAdapter.SERIALISED_KEY.apply(key).get(0)).get();
-          return IntStream.range(END_OF_INSTANT, bytes.length).mapToObj(i -> Byte.toString(bytes[i])).collect(Collectors.joining(" "));
+          return IntStream.range(END_OF_INSTANT, bytes.length)
+              .mapToObj(i -> Byte.toString(bytes[i]))
+              .collect(Collectors.joining(" "));
         case "firstShortYear":
           DateTimeFormatter year = DateTimeFormat.forPattern("yy").withZoneUTC();
-          return Integer.toString(IntStream.range(100, 200).map(i -> year.parseDateTime(Integer.toString(i).substring(1)).getYear()).min().getAsInt());
+          return Integer.toString(
+              IntStream.range(100, 200)
+                  .map(i -> year.parseDateTime(Integer.toString(i).substring(1)).getYear())
+                  .min()
+                  .getAsInt());
         case "hasEnglishDates":
-          return Boolean.toString(Locale.getDefault().getLanguage().equals("en") && words().equals(ENGLISH_WORDS));
+          return Boolean.toString(
+              Locale.getDefault().getLanguage().equals("en") && words().equals(ENGLISH_WORDS));
         case "hasEnglishNumbers":
-          return Boolean.toString(String.format("%,.1f %,d", -1234567.5, -1234567).equals("-1,234,567.5 -1,234,567"));
+          return Boolean.toString(
+              String.format("%,.1f %,d", -1234567.5, -1234567).equals("-1,234,567.5 -1,234,567"));
         default:
           throw new IOException("the engine asked an unknown question: " + question);
       }
@@ -70,7 +79,10 @@ public final class Conventions {
   /** The first days of the months of 2000 fall on all seven days of the week. */
   private static String words() {
     return IntStream.rangeClosed(1, 12)
-        .mapToObj(month -> new DateTime(2000, month, 1, 6 + month, 0, DateTimeZone.UTC).toString("MMM MMMM E EEEE a"))
+        .mapToObj(
+            month ->
+                new DateTime(2000, month, 1, 6 + month, 0, DateTimeZone.UTC)
+                    .toString("MMM MMMM E EEEE a"))
         .collect(Collectors.joining(","));
   }
 }

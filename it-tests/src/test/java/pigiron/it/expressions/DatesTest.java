@@ -28,9 +28,19 @@ class DatesTest {
   };
 
   private static final String[] PATTERNS = {
-    "yyyy-MM-dd", "yyyyMMddHHmmssSSS", "d/M/y H:m:s.S", "yyMMdd kk", "MM/dd/yy hh:mm a", "YYYY-MM",
-    "dd/MMM/yyyy:HH:mm:ss Z", "EEE, d MMMM yyyy K a ZZ", "yyyy-MM-dd'T'HH:mm:ss.SSSSSSZZ",
-    "MMM d HH:mm", "HH 'o''clock' ss", "yyyy年M月d日 EEEE", "yyyyy dd h"
+    "yyyy-MM-dd",
+    "yyyyMMddHHmmssSSS",
+    "d/M/y H:m:s.S",
+    "yyMMdd kk",
+    "MM/dd/yy hh:mm a",
+    "YYYY-MM",
+    "dd/MMM/yyyy:HH:mm:ss Z",
+    "EEE, d MMMM yyyy K a ZZ",
+    "yyyy-MM-dd'T'HH:mm:ss.SSSSSSZZ",
+    "MMM d HH:mm",
+    "HH 'o''clock' ss",
+    "yyyy年M月d日 EEEE",
+    "yyyyy dd h"
   };
 
   private final Dice dice = new Dice(Dice.FIRST_SEED);
@@ -51,14 +61,22 @@ class DatesTest {
       Supplier<String> row =
           () -> {
             DateTime first = time(zone);
-            DateTime near = first.plusMonths(dice.between(-50, 50)).plusHours(dice.between(-30, 30));
+            DateTime near =
+                first.plusMonths(dice.between(-50, 50)).plusHours(dice.between(-30, 30));
             DateTime second = dice.pick(first, near, near, time(zone));
             // Half of the sums land where the first datetime is, which is often a transition.
             int days = dice.between(1, 40);
             boolean lands = dice.percent(50);
             long start = (lands ? first.minusDays(days) : first).getMillis();
-            String iso = second.withZone(DateTimeZone.forOffsetHours(dice.between(-9, 9))).toString();
-            return row(orNull(start), orNull(second.getMillis()), orNull(iso), orNull(lands ? "P" + days + "D" : period()), "", "");
+            String iso =
+                second.withZone(DateTimeZone.forOffsetHours(dice.between(-9, 9))).toString();
+            return row(
+                orNull(start),
+                orNull(second.getMillis()),
+                orNull(iso),
+                orNull(lands ? "P" + days + "D" : period()),
+                "",
+                "");
           };
       calendarFunctions().inZone(id).areNativeOn(rows(row));
     }
@@ -68,7 +86,9 @@ class DatesTest {
     return new Expressions()
         .addEach("Year Month Day Hour Minute Second MilliSecond Week WeekYear", "Get#(ToDate(l))")
         .addEach("ToUnixTime ToMilliSeconds", "#(ToDate(l))")
-        .addEach("Years Months Weeks Days Hours Minutes Seconds MilliSeconds", "#Between(ToDate(l), ToDate(m))")
+        .addEach(
+            "Years Months Weeks Days Hours Minutes Seconds MilliSeconds",
+            "#Between(ToDate(l), ToDate(m))")
         .addEach("Years Months", "#Between(ToDate(l), ToDate(s))")
         .addEach("== != < <= > >=", "ToDate(l) # ToDate(s) ? 1 : 0")
         .addEach("l s", "ToString(AddDuration(ToDate(#), t), 'y-M-d H:m:s.SSS Z')")
@@ -112,13 +132,26 @@ class DatesTest {
           text.setLength(dice.pick(10, 13, 16, 19, 21, 23, text.length(), dice.between(1, 23)));
           if (dice.percent(50)) {
             int at = dice.below(text.length());
-            text.replace(at, at + dice.below(2), dice.pick("", "0", "3", "6", "9", " ", "t", "Z", "+", "-", ":", ","));
+            text.replace(
+                at,
+                at + dice.below(2),
+                dice.pick("", "0", "3", "6", "9", " ", "t", "Z", "+", "-", ":", ","));
           }
           long far = dice.bits() >> dice.between(10, 22);
-          return row("" + far, "" + time.getMillis(), "", "", "", text + dice.pick("", "", "", "Z", "+01", "-0230"));
+          return row(
+              "" + far,
+              "" + time.getMillis(),
+              "",
+              "",
+              "",
+              text + dice.pick("", "", "", "Z", "+01", "-0230"));
         };
     new Expressions()
-        .add("(datetime) u", "ToDate(l)", "GetWeek(ToDate(l))", "MonthsBetween(ToDate(l), ToDate(m))")
+        .add(
+            "(datetime) u",
+            "ToDate(l)",
+            "GetWeek(ToDate(l))",
+            "MonthsBetween(ToDate(l), ToDate(m))")
         .add("AddDuration(ToDate(l), 'P1Y1D')", "AddDuration(ToDate(m), 'pT-1.5s')")
         .addEach("'YYYY.yy.x' 'G.z'", "ToString(ToDate(l), #)")
         .inZone(zone.getID())
@@ -128,37 +161,54 @@ class DatesTest {
   @Test
   void leavesOtherLanguagesToPig() {
     Locale.setDefault(Locale.FRANCE);
-    new Expressions().add("ToString(ToDate(l), 'E d MMM')", "SPRINTF('%.2f', d)").compare(Rows.plain(5));
+    new Expressions()
+        .add("ToString(ToDate(l), 'E d MMM')", "SPRINTF('%.2f', d)")
+        .compare(Rows.plain(5));
   }
 
   @Test
   void failsWhereStockThrows() {
-    new Expressions().add("ToDate(s, 'yyyy-MM-dd')").failOn(row("", "", "2023-02-29", "", "", ""), "2023-02-29");
+    new Expressions()
+        .add("ToDate(s, 'yyyy-MM-dd')")
+        .failOn(row("", "", "2023-02-29", "", "", ""), "2023-02-29");
   }
 
   @Test
   void groupsInStocksPartsAndOrder() {
     DateTimeZone zone = DateTimeZone.forID(ZONES[0]);
-    List<String> rows = rows(() -> orNull(new DateTime(dice.between(1960, 1990), dice.between(1, 9), 5, 12, 0, zone).toString(dice.pick("yyyy-MM-dd", "yyyy-MM-dd'T'HH'Z'", "yyyy-MM-dd'T01+05:30'"))) + "\t1");
+    List<String> rows =
+        rows(
+            () ->
+                orNull(
+                        new DateTime(dice.between(1960, 1990), dice.between(1, 9), 5, 12, 0, zone)
+                            .toString(
+                                dice.pick(
+                                    "yyyy-MM-dd", "yyyy-MM-dd'T'HH'Z'", "yyyy-MM-dd'T01+05:30'")))
+                    + "\t1");
     for (String key : new String[] {"at", "(at, n)"}) {
-    long left =
-        script(
-                "SET pig.datetime.default.tz '" + zone + "';",
-                "a = LOAD '$in/a' USING PigStorage() AS (at:datetime, n:int);",
-                "b = FOREACH (GROUP a BY " + key + " PARALLEL 3) GENERATE group, COUNT(a);",
-                "STORE b INTO '$out' USING PigStorage();")
-            .file("a", String.join("\n", rows) + "\n")
-            .sameAsStock()
-            .counter("JVM_VALUES");
-    assertEquals(0, left, "Values left to the JVM");
+      long left =
+          script(
+                  "SET pig.datetime.default.tz '" + zone + "';",
+                  "a = LOAD '$in/a' USING PigStorage() AS (at:datetime, n:int);",
+                  "b = FOREACH (GROUP a BY " + key + " PARALLEL 3) GENERATE group, COUNT(a);",
+                  "STORE b INTO '$out' USING PigStorage();")
+              .file("a", String.join("\n", rows) + "\n")
+              .sameAsStock()
+              .counter("JVM_VALUES");
+      assertEquals(0, left, "Values left to the JVM");
     }
   }
 
   /** Mostly near a transition, a month's end or a leap day. */
   private DateTime time(DateTimeZone zone) {
-    DateTime any = new DateTime(dice.between(1880, 2100), 1, 1, 12, 0, zone).plus(dice.between(0, 366 * 86_400) * 1001L);
+    DateTime any =
+        new DateTime(dice.between(1880, 2100), 1, 1, 12, 0, zone)
+            .plus(dice.between(0, 366 * 86_400) * 1001L);
     long transition = zone.nextTransition(any.getMillis());
-    DateTime monthEnd = any.withMonthOfYear(dice.pick(1, 2, 2, 12, any.getMonthOfYear())).dayOfMonth().withMaximumValue();
+    DateTime monthEnd =
+        any.withMonthOfYear(dice.pick(1, 2, 2, 12, any.getMonthOfYear()))
+            .dayOfMonth()
+            .withMaximumValue();
     return dice.pick(
         any,
         monthEnd.plusDays(dice.between(-2, 1)),
