@@ -10,6 +10,7 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.joda.time.DateTime;
 import org.joda.time.DateTimeZone;
+import org.joda.time.Duration;
 import org.joda.time.format.DateTimeFormat;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -203,7 +204,7 @@ class DatesTest {
   private DateTime time(DateTimeZone zone) {
     DateTime any =
         new DateTime(dice.between(1880, 2100), 1, 1, 12, 0, zone)
-            .plus(dice.between(0, 366 * 86_400) * 1001L);
+            .plus(Duration.millis(dice.between(0, 366 * 86_400) * 1001L));
     long transition = zone.nextTransition(any.getMillis());
     DateTime monthEnd =
         any.withMonthOfYear(dice.pick(1, 2, 2, 12, any.getMonthOfYear()))
