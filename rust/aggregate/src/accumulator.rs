@@ -102,7 +102,8 @@ impl Accumulator {
             State::TextExtreme { spans, bytes, keeps } => {
                 spans.resize(count, Span::NULL);
                 // These reads overlap, where those of the comparisons would wait for memory one by one.
-                let first = |&group: &u32| bytes.get(spans[group as usize].start as usize).copied().unwrap_or(0);
+                let first =
+                    |&group: &u32| bytes.get(spans[group as usize].start as usize).copied().unwrap_or(0);
                 std::hint::black_box(groups.iter().map(first).fold(0, |all, byte| all ^ byte));
                 for (&group, text) in groups.iter().zip(inputs[0].texts().iter()) {
                     text.inspect(|text| keep_text(&mut spans[group as usize], bytes, text, *keeps));
@@ -115,7 +116,9 @@ impl Accumulator {
     pub fn bytes(&self) -> usize {
         self.is_null.len()
             + match &self.state {
-                State::Sum(numbers) | State::Count(numbers) | State::Extreme { ranks: numbers, .. } => size_of_val(&numbers[..]),
+                State::Sum(numbers) | State::Count(numbers) | State::Extreme { ranks: numbers, .. } => {
+                    size_of_val(&numbers[..])
+                }
                 State::Top(top) => top.bytes(),
                 State::RealSum(sums) => size_of_val(&sums[..]),
                 State::TextExtreme { spans, bytes, .. } => size_of_val(&spans[..]) + bytes.len(),
@@ -126,7 +129,9 @@ impl Accumulator {
     pub fn finish(self) -> Vec<Column> {
         let nulls = self.is_null.contains(&true).then_some(self.is_null);
         match self.state {
-            State::Sum(numbers) | State::Count(numbers) | State::Extreme { ranks: numbers, is_real: false, .. } => {
+            State::Sum(numbers)
+            | State::Count(numbers)
+            | State::Extreme { ranks: numbers, is_real: false, .. } => {
                 vec![Column::Integers(Numbers::new(numbers, nulls))]
             }
             State::RealSum(sums) => {
@@ -165,7 +170,10 @@ fn fold<S: Copy, T: Copy + Default>(
     let before = states.len();
     states.resize(count, seed);
     if is_null.is_empty() && inputs.nulls().is_none() && !groups.is_empty() {
-        return groups.iter().zip(inputs.values()).for_each(|(&group, &value)| add(&mut states[group as usize], value));
+        return groups
+            .iter()
+            .zip(inputs.values())
+            .for_each(|(&group, &value)| add(&mut states[group as usize], value));
     }
     is_null.resize(before, false);
     is_null.resize(count, true);

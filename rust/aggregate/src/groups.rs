@@ -46,10 +46,16 @@ impl Groups {
         // In a table that has outgrown the cache, short loops let the waits for memory overlap.
         let mut likely = Vec::new();
         if heads.len() > CACHED_GROUPS {
-            let by_hash = |key: &Sought| index.find(widen(key.hash), |entry| entry.1 == key.hash).map_or(NO_ROW, |entry| entry.0);
+            let by_hash = |key: &Sought| {
+                index.find(widen(key.hash), |entry| entry.1 == key.hash).map_or(NO_ROW, |entry| entry.0)
+            };
             likely.extend(sought.iter().map(by_hash));
             for (group, key) in likely.iter_mut().zip(&sought) {
-                *group = if heads.get(*group as usize).is_some_and(|&head| key.is(head, long_keys)) { *group } else { NO_ROW };
+                *group = if heads.get(*group as usize).is_some_and(|&head| key.is(head, long_keys)) {
+                    *group
+                } else {
+                    NO_ROW
+                };
             }
         }
         let groups = (0..).zip(sought).map(|(row, key)| {
@@ -98,7 +104,9 @@ impl<'a> Sought<'a> {
     fn all(keys: &'a Texts) -> Vec<Self> {
         let data = keys.data();
         let one = |&Span { start, len }: &Span| {
-            let Some(rest) = data.get(start as usize..) else { return Self { head: NULL_HEAD, long: &[], hash: 0 } };
+            let Some(rest) = data.get(start as usize..) else {
+                return Self { head: NULL_HEAD, long: &[], hash: 0 };
+            };
             let len = len as usize;
             if len > SHORT {
                 return Self { head: 0, long: &rest[..len], hash: xxh3_64(&rest[..len]) as u32 };

@@ -160,7 +160,9 @@ impl Value<'_> {
             Self::Boolean(truth) => out.extend([tag::BOOLEAN, truth.into()]),
             Self::Int(int) => out.extend(tagged::<5>(tag::INT, &(int as i32).to_le_bytes())),
             Self::Long(long) => out.extend(tagged::<9>(tag::LONG, &long.to_le_bytes())),
-            Self::Float(float) => out.extend(tagged::<5>(tag::FLOAT, &(canonical(float) as f32).to_le_bytes())),
+            Self::Float(float) => {
+                out.extend(tagged::<5>(tag::FLOAT, &(canonical(float) as f32).to_le_bytes()))
+            }
             Self::Double(double) => out.extend(tagged::<9>(tag::DOUBLE, &canonical(double).to_le_bytes())),
             Self::Bytearray(bytes) => write_bytes(tag::BYTEARRAY, bytes, out),
             Self::Chararray(text) => write_bytes(tag::CHARARRAY, text, out),
@@ -229,7 +231,9 @@ impl Column {
     #[inline(always)]
     pub fn value(&self, of: Type, row: usize) -> Value<'_> {
         let value = match (self, of) {
-            (Self::Integers(truths), Type::Boolean) => truths.get(row).map(|truth| Value::Boolean(truth != 0)),
+            (Self::Integers(truths), Type::Boolean) => {
+                truths.get(row).map(|truth| Value::Boolean(truth != 0))
+            }
             (Self::Integers(ints), Type::Int) => ints.get(row).map(Value::Int),
             (Self::Integers(longs), _) => longs.get(row).map(Value::Long),
             (Self::Reals(floats), Type::Float) => floats.get(row).map(Value::Float),
@@ -282,13 +286,14 @@ pub fn unboxed(datums: &Texts, of: Type) -> Partial {
         Type::Datum => return Column::Texts(datums.clone()).into(),
     };
     let mut undecided = Vec::new();
-    let fitting = (0..).zip(datums.datums()).map(|(row, datum)| {
-        datum.filter(|datum| datum.tag() == wanted || (undecided.push(row), false).1)
-    });
+    let fitting = (0..)
+        .zip(datums.datums())
+        .map(|(row, datum)| datum.filter(|datum| datum.tag() == wanted || (undecided.push(row), false).1));
     let column = match of {
         Type::Chararray | Type::Bytearray => {
             let inner = |Span { start, len }| Span { start: start + HEAD as u32, len: len - HEAD as u32 };
-            let spans = fitting.zip(datums.spans()).map(|(datum, &span)| datum.map_or(Span::NULL, |_| inner(span)));
+            let spans =
+                fitting.zip(datums.spans()).map(|(datum, &span)| datum.map_or(Span::NULL, |_| inner(span)));
             Column::Texts(datums.with_spans(spans.collect()))
         }
         Type::Float | Type::Double => Column::Reals(numbers(fitting, |value| match value {

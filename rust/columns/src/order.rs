@@ -44,7 +44,11 @@ pub fn rank_utf16(byte: u8) -> u8 {
 #[inline]
 pub fn string_hash(text: &[u8]) -> i32 {
     let step = |hash: i32, unit: u32| hash.wrapping_mul(31).wrapping_add(unit as i32);
-    if text.is_ascii() { text.iter().map(|&byte| byte.into()).fold(0, step) } else { utf16_units(text).fold(0, step) }
+    if text.is_ascii() {
+        text.iter().map(|&byte| byte.into()).fold(0, step)
+    } else {
+        utf16_units(text).fold(0, step)
+    }
 }
 
 fn is_continuation(byte: &u8) -> bool {

@@ -203,7 +203,8 @@ impl Texts {
         };
         let pairs = || self.spans.iter().zip(next.spans());
         let both = |(a, b): (&Span, &Span)| Span { start: a.start, len: a.len + 1 + b.len };
-        (Rc::ptr_eq(&self.buffer, &next.buffer) && pairs().all(adjoins)).then(|| self.with_spans(pairs().map(both).collect()))
+        (Rc::ptr_eq(&self.buffer, &next.buffer) && pairs().all(adjoins))
+            .then(|| self.with_spans(pairs().map(both).collect()))
     }
 
     /// The whole buffer, without a copy if nothing else shares it.

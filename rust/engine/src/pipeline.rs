@@ -118,9 +118,12 @@ impl Pipeline {
             }
             (Operator::Union { values, .. }, _) => {
                 let (own, values) = (self.clone(), values.clone());
-                stream::flat_map(stream::of(node.inputs.clone().into_iter().enumerate().rev()), move |(index, input)| {
-                    Ok(steps::merge(&own.evaluator, own.open(input, driver)?, &values, index))
-                })
+                stream::flat_map(
+                    stream::of(node.inputs.clone().into_iter().enumerate().rev()),
+                    move |(index, input)| {
+                        Ok(steps::merge(&own.evaluator, own.open(input, driver)?, &values, index))
+                    },
+                )
             }
             (Operator::SemiJoin { key, other_key }, _) => {
                 return Ok(join::semi::open(evaluator, (input()?, key), (other_input()?, other_key)));

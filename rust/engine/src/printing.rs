@@ -32,7 +32,8 @@ impl Printing {
         }
         let fields = datums.datums().flatten().flat_map(Datum::items).map(|field| datums.span_of(field));
         let printed = self.each(&datums.with_spans(fields.collect()))?;
-        let (mut lists, mut printed) = (TextsBuilder::with_capacity(datums.len(), list::size_of_items(&printed)), printed.iter());
+        let (mut lists, mut printed) =
+            (TextsBuilder::with_capacity(datums.len(), list::size_of_items(&printed)), printed.iter());
         for tuple in datums.datums().flatten() {
             lists.push_with(|out| tuple.items().for_each(|_| list::push(out, printed.next().flatten())));
         }
@@ -55,7 +56,8 @@ impl Printing {
         }
         let whole = |text: &[u8]| {
             let mut whole = Vec::new();
-            drain(&mut self.with_runs(text.to_vec()), |piece| Ok((whole.extend(piece), true).1)).map(|()| whole)
+            drain(&mut self.with_runs(text.to_vec()), |piece| Ok((whole.extend(piece), true).1))
+                .map(|()| whole)
         };
         let texts = texts.iter().map(|text| text.map(whole).transpose()).collect();
         self.runs.clear();

@@ -31,8 +31,15 @@ pub fn rows(evaluator: &Evaluator, input: Boxed<Batch>, values: &[ValueId]) -> B
 
 /// Records as STORE writes them, from printed values and datums. If `is_listed`, the one value is a
 /// list or a tuple of the fields.
-pub fn text(evaluator: &Evaluator, input: Boxed<Batch>, dialect: &DialectSpec, values: &[ValueId], is_listed: bool) -> Result<Boxed<Output>> {
-    let (writer, own, types) = (Writer::new(&Dialect::parse(dialect)?), evaluator.clone(), evaluator.task.plan.types(values));
+pub fn text(
+    evaluator: &Evaluator,
+    input: Boxed<Batch>,
+    dialect: &DialectSpec,
+    values: &[ValueId],
+    is_listed: bool,
+) -> Result<Boxed<Output>> {
+    let (writer, own, types) =
+        (Writer::new(&Dialect::parse(dialect)?), evaluator.clone(), evaluator.task.plan.types(values));
     Ok(stream::flat_map(chunks(evaluator, input, values), move |mut chunk| {
         own.task.count(Count::RowsWritten, chunk.rows);
         // A dialect that quotes or checks its fields has to see each one whole.

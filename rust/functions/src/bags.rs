@@ -71,7 +71,8 @@ pub fn to_string(arguments: &[Column]) -> Partial {
     let (bags, delimiters) = (arguments[0].texts(), arguments.get(1).map(Column::texts));
     built(bags.len(), |row, out| {
         let Some(bag) = bags.get(row).map(Datum) else { return Ok(false) };
-        let (delimiter, start) = (required(delimiters.map_or(Some(&b"_"[..]), |all| all.get(row)))?, out.len());
+        let (delimiter, start) =
+            (required(delimiters.map_or(Some(&b"_"[..]), |all| all.get(row)))?, out.len());
         for field in tuples(bag)?.flat_map(Datum::items) {
             if out.len() > start {
                 out.extend_from_slice(delimiter);
@@ -93,7 +94,9 @@ pub fn to_tuple(arguments: &[Column]) -> Partial {
     let bags = arguments[0].texts();
     built(bags.len(), |row, out| {
         let Some(tuples) = bags.get(row).map(Datum).map(tuples).transpose()? else { return Ok(false) };
-        datum::write_with(tag::TUPLE, out, |out| tuples.for_each(|tuple| out.extend_from_slice(tuple.payload())));
+        datum::write_with(tag::TUPLE, out, |out| {
+            tuples.for_each(|tuple| out.extend_from_slice(tuple.payload()))
+        });
         Ok(true)
     })
 }
@@ -116,7 +119,9 @@ pub fn difference(is_symmetric: bool) -> Kernel {
     Box::new(move |arguments| {
         built(arguments[0].len(), |row, out| {
             let sets = [hash_set(arguments[0].texts().get(row))?, hash_set(arguments[1].texts().get(row))?];
-            let only_in = |side: usize| sets[side].1.iter().filter(|tuple| !sets[1 - side].0.contains(**tuple)).collect::<Vec<_>>();
+            let only_in = |side: usize| {
+                sets[side].1.iter().filter(|tuple| !sets[1 - side].0.contains(**tuple)).collect::<Vec<_>>()
+            };
             let tuples = (0..=usize::from(is_symmetric)).flat_map(only_in);
             datum::write_with(tag::BAG, out, |out| tuples.for_each(|tuple| out.extend_from_slice(tuple)));
             Ok(true)

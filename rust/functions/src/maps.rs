@@ -17,10 +17,13 @@ pub fn look_up(arguments: &[Column]) -> Partial {
         arguments[1].value(Type::Chararray, 0).write(&mut key);
     }
     // Keys of one length mostly differ in their last byte, which saves a call of memcmp.
-    let is_sought = |other: Datum| other.0.len() == key.len() && other.0.last() == key.last() && other.0 == key;
+    let is_sought =
+        |other: Datum| other.0.len() == key.len() && other.0.last() == key.last() && other.0 == key;
     let spans = (0..).zip(maps.datums()).map(|(row, map)| {
         undecided.extend(map.is_some_and(|map| map.tag() != tag::MAP).then_some(row));
-        let entry = map.filter(|map| map.tag() == tag::MAP).and_then(|map| map.entries().find(|entry| is_sought(entry.0)));
+        let entry = map
+            .filter(|map| map.tag() == tag::MAP)
+            .and_then(|map| map.entries().find(|entry| is_sought(entry.0)));
         entry.map_or(Span::NULL, |(_, value)| maps.span_of(value))
     });
     Partial { column: Column::Texts(maps.with_spans(spans.collect())), undecided }
@@ -38,7 +41,10 @@ pub fn to_map(types: Vec<Type>) -> Kernel {
                     fields.extend_from_slice(pair.payload());
                 }
             } else {
-                arguments.iter().zip(&types).for_each(|(column, &of)| column.value(of, row).write(&mut fields));
+                arguments
+                    .iter()
+                    .zip(&types)
+                    .for_each(|(column, &of)| column.value(of, row).write(&mut fields));
             }
             required(hash_map::write(Items(&fields), hash_map::USUAL_CAPACITY, out)).map(|()| true)
         })

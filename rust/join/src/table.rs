@@ -76,7 +76,8 @@ impl Table {
 
     /// A row that [`Self::find`] gave, and the later rows with the same key.
     pub fn rows_from(&self, first: u32) -> impl Iterator<Item = u32> {
-        std::iter::successors(Some(first), |&row| self.next.get(row as usize).copied()).take_while(|&row| row != NO_ROW)
+        std::iter::successors(Some(first), |&row| self.next.get(row as usize).copied())
+            .take_while(|&row| row != NO_ROW)
     }
 
     /// For each of `keys`, the first row that has it, or `NO_ROW`.

@@ -29,7 +29,9 @@ impl Codec {
     /// In a tuple a value has Java's own hash. Alone it has that of its `Writable`.
     fn hash(&self, value: Value, part: &Part) -> Option<i32> {
         match value {
-            Value::Bytearray(row) if part.is_row => Some(hash_of_tuple(list::items(row).flatten().map(hash_of_bytes))),
+            Value::Bytearray(row) if part.is_row => {
+                Some(hash_of_tuple(list::items(row).flatten().map(hash_of_bytes)))
+            }
             _ if self.is_tuple => java_hash(value),
             Value::Boolean(truth) => Some((!truth).into()),
             Value::Long(long) => Some(long as i32),

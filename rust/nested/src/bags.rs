@@ -149,7 +149,8 @@ fn gather(source: &Texts, items: &mut Items, spans: &mut Vec<Span>, bytes: &mut 
 
 /// For each value, the bag of the tuples that FLATTEN spreads into a row. A null gives `width` nulls.
 pub fn flattened(values: &Texts, width: usize) -> Texts {
-    let is_ready = |value: Datum| value.tag() == tag::BAG && value.items().all(|item| item.tag() != tag::NULL);
+    let is_ready =
+        |value: Datum| value.tag() == tag::BAG && value.items().all(|item| item.tag() != tag::NULL);
     if values.datums().all(|value| value.is_some_and(is_ready)) {
         return values.clone();
     }

@@ -12,7 +12,9 @@ const LONGEST_CHAIN: usize = 8;
 /// The order of distinct keys with these hashes, if they were put in turn into a map that was made
 /// with room for `capacity`. `None` if some bucket may have become a tree.
 pub fn order(hashes: &[i32], capacity: usize) -> Option<Vec<usize>> {
-    let bucket = |key: usize, buckets: usize| (hashes[key] as u32 ^ (hashes[key] as u32 >> 16)) as usize & (buckets - 1);
+    let bucket = |key: usize, buckets: usize| {
+        (hashes[key] as u32 ^ (hashes[key] as u32 >> 16)) as usize & (buckets - 1)
+    };
     let mut buckets = capacity.next_power_of_two();
     loop {
         // The table doubles just after it has got more keys than three quarters of its buckets.
@@ -21,7 +23,10 @@ pub fn order(hashes: &[i32], capacity: usize) -> Option<Vec<usize>> {
         if keys.len() > LONGEST_CHAIN || hashes.len() <= most {
             keys.sort_by_key(|&key| bucket(key, buckets));
         }
-        if keys.windows(LONGEST_CHAIN + 1).any(|run| bucket(run[0], buckets) == bucket(run[LONGEST_CHAIN], buckets)) {
+        if keys
+            .windows(LONGEST_CHAIN + 1)
+            .any(|run| bucket(run[0], buckets) == bucket(run[LONGEST_CHAIN], buckets))
+        {
             return None;
         } else if hashes.len() <= most {
             return Some(keys);

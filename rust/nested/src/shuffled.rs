@@ -12,7 +12,8 @@ pub fn shuffled(values: &Texts) -> Partial {
     if !values.datums().flatten().any(may_change) {
         return Column::Texts(values.clone()).into();
     }
-    let (mut changed, mut undecided) = (TextsBuilder::with_capacity(values.len(), values.text_bytes()), Vec::new());
+    let (mut changed, mut undecided) =
+        (TextsBuilder::with_capacity(values.len(), values.text_bytes()), Vec::new());
     for (row, value) in (0..).zip(values.datums()) {
         match value {
             Some(value) if changed.push_with(|out| write(value, out)).is_none() => undecided.push(row),

@@ -61,7 +61,8 @@ fn write_ended(bytes: impl Iterator<Item = u8>, out: &mut Vec<u8>) {
 /// The sign, the magnitude, and then the digits. Trailing zeros do not count, as in `compareTo`.
 fn write_decimal(text: &[u8], out: &mut Vec<u8>) {
     let text = String::from_utf8_lossy(text);
-    let (number, exponent) = text.trim_start_matches('-').split_once('E').unwrap_or((text.trim_start_matches('-'), "0"));
+    let (number, exponent) =
+        text.trim_start_matches('-').split_once('E').unwrap_or((text.trim_start_matches('-'), "0"));
     let (whole, fraction) = number.split_once('.').unwrap_or((number, ""));
     let all = [whole, fraction].concat();
     let digits = all.trim_start_matches('0');
@@ -106,7 +107,8 @@ mod tests {
             write_decimal(text.as_bytes(), &mut out);
             out
         };
-        let ascending = ["-1E+3", "-12.5", "-12", "-1E-7", "0.00", "1.2E-7", "0.05", "1", "1.01", "10", "2E+1"];
+        let ascending =
+            ["-1E+3", "-12.5", "-12", "-1E-7", "0.00", "1.2E-7", "0.05", "1", "1.01", "10", "2E+1"];
         assert!(ascending.map(key).is_sorted_by(|a, b| a < b));
         assert_eq!(["1.0", "0", "1E+2"].map(key), ["1.000", "0E-9", "100"].map(key));
     }

@@ -23,7 +23,9 @@ pub fn of_columns(parts: &[Fields], rows: usize) -> Texts {
     for row in 0..rows {
         let write = |part: &Fields, out: &mut Vec<u8>| match part {
             Fields::One(column, of) => column.value(*of, row).write(out),
-            Fields::OfTuple(tuples) => out.extend_from_slice(tuples.get(row).map_or(&[], |tuple| &tuple[HEAD..])),
+            Fields::OfTuple(tuples) => {
+                out.extend_from_slice(tuples.get(row).map_or(&[], |tuple| &tuple[HEAD..]))
+            }
             Fields::OfList(lists) => list::items(lists.get(row).unwrap_or_default())
                 .for_each(|item| item.map_or(Value::Null, Value::Bytearray).write(out)),
         };

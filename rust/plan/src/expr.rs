@@ -160,7 +160,11 @@ impl Step {
     /// The one expression that the step computes on the tuples.
     pub fn body(self) -> ValueId {
         match self {
-            Self::Filter(body) | Self::Map(body) | Self::Sort(body) | Self::Distinct(body) | Self::Limit(body) => body,
+            Self::Filter(body)
+            | Self::Map(body)
+            | Self::Sort(body)
+            | Self::Distinct(body)
+            | Self::Limit(body) => body,
             Self::Aggregate { value, .. } => value,
         }
     }
@@ -202,7 +206,11 @@ pub enum Function {
 impl Op {
     /// The callback that this may call.
     pub fn callback(&self) -> Option<usize> {
-        if let Self::Call { callback, .. } | Self::Guarded { callback, .. } = self { Some(*callback) } else { None }
+        if let Self::Call { callback, .. } | Self::Guarded { callback, .. } = self {
+            Some(*callback)
+        } else {
+            None
+        }
     }
 
     /// Whether only the node that provides this value can give it.

@@ -77,7 +77,9 @@ impl Pruning<'_> {
                 vec![[wanted, key.values()].concat(), other_key.values()]
             }
             Operator::Repeat { tag, columns, .. } => vec![without(self.keep(columns), *tag)],
-            Operator::Unnest { bag, tuple, columns } => vec![[without(self.keep(columns), *tuple), vec![*bag]].concat()],
+            Operator::Unnest { bag, tuple, columns } => {
+                vec![[without(self.keep(columns), *tuple), vec![*bag]].concat()]
+            }
             Operator::Split(columns) => vec![self.keep(columns)],
             Operator::Union { values, .. } => {
                 *values = self.provided(&[]);
@@ -134,7 +136,10 @@ impl Pruning<'_> {
                 // At the end of a stage's plan nothing asks for them, and they are settled already.
                 if !self.plan.outputs.contains(&self.node) {
                     // A null that stands in for another input's column need not be sent.
-                    exchange.values = wanted.into_iter().filter(|&value| !matches!(self.plan.values[value].op, Op::Null)).collect();
+                    exchange.values = wanted
+                        .into_iter()
+                        .filter(|&value| !matches!(self.plan.values[value].op, Op::Null))
+                        .collect();
                 }
                 exchange_needs(&exchange.distribution, exchange.values.clone())
             }

@@ -45,7 +45,8 @@ fn cost(stage: &Stage, context: &Context) -> Option<Cost> {
     let (load, exchange) = (&context.loads[load], stage.plan.exchange(stage.plan.outputs[0])?);
     let (all_bytes, least_bytes) = (load.size.bytes, load.split_bytes?);
     // An input of one split is one task whatever it costs.
-    let sent = exchange.cheap_bytes.or((load.size.is_known && all_bytes <= least_bytes).then_some(all_bytes))?;
+    let sent =
+        exchange.cheap_bytes.or((load.size.is_known && all_bytes <= least_bytes).then_some(all_bytes))?;
     let is_quick = load.is_near && load.text_bytes() == all_bytes;
     let most_bytes = least_bytes * if is_quick { SPEED_UP } else { SPEED_UP / 2 };
     Some(Cost { share: sent as f64 / all_bytes.max(1) as f64, all_bytes, least_bytes, most_bytes })

@@ -52,7 +52,13 @@ mod tests {
     fn what_it_reads_is_what_the_casts_read() {
         let (mut random, mut read) = (fastrand::Rng::with_seed(1), 0);
         for _ in 0..100_000 {
-            let mut byte = |_| if random.u8(..8) > 0 { random.u8(b'0'..=b'9') } else { b"..../:-e\xB0\xFF"[random.usize(..10)] };
+            let mut byte = |_| {
+                if random.u8(..8) > 0 {
+                    random.u8(b'0'..=b'9')
+                } else {
+                    b"..../:-e\xB0\xFF"[random.usize(..10)]
+                }
+            };
             let data: Vec<u8> = (0..12).map(&mut byte).collect();
             let span = Span { start: 1, len: random.u32(..10) };
             let text = &data[1..][..span.len as usize];

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use pigiron_columns::{Chunk, Column, NO_ROW, Partial, Type, datum};
-use pigiron_functions::{Argument, Kernel};
+use pigiron_functions::{Argument, Ask, Kernel};
 use pigiron_plan::{Expr, ValueId};
 use pigiron_text::surrogates;
 
@@ -43,8 +43,16 @@ impl Evaluator {
         column
     }
 
-    pub(super) fn guarded(&self, parameters: &[ValueId], body: ValueId, callback: usize, call: &Expr, batch: &mut Batch) -> Result<Column> {
-        let (args, mut typed, mut undecided) = (self.columns(&call.args, batch)?, Batch::of_rows(batch.rows), Vec::new());
+    pub(super) fn guarded(
+        &self,
+        parameters: &[ValueId],
+        body: ValueId,
+        callback: usize,
+        call: &Expr,
+        batch: &mut Batch,
+    ) -> Result<Column> {
+        let (args, mut typed, mut undecided) =
+            (self.columns(&call.args, batch)?, Batch::of_rows(batch.rows), Vec::new());
         for ((column, arg), &parameter) in args.iter().zip(&call.args).zip(parameters) {
             let of = self.task.plan.values[parameter].of;
             let own = if arg.of == of { column.clone().into() } else { datum::unboxed(column.texts(), of) };
@@ -56,8 +64,10 @@ impl Evaluator {
         }
         undecided.sort_unstable();
         undecided.dedup();
-        let fitting: Vec<_> = (0..batch.rows as u32).filter(|row| undecided.binary_search(row).is_err()).collect();
-        let column = Column::nulls(call.of, batch.rows).patched(&fitting, &self.value(body, &mut typed.select(&fitting))?);
+        let fitting: Vec<_> =
+            (0..batch.rows as u32).filter(|row| undecided.binary_search(row).is_err()).collect();
+        let column = Column::nulls(call.of, batch.rows)
+            .patched(&fitting, &self.value(body, &mut typed.select(&fitting))?);
         self.settle(Partial { column, undecided }, Callback::Numbered(callback), &args, call.of)
     }
 
@@ -91,7 +101,12 @@ impl Evaluator {
             let arguments: Vec<_> =
                 args.iter().map(|arg| Argument { of: arg.of, constant: constant(arg, 1) }).collect();
             let is_withheld = self.task.settings.withheld.iter().any(|withheld| withheld == name);
-            pigiron_functions::kernel(name, &arguments).filter(|_| !is_withheld).map(Rc::new)
+            let host = self.task.host.clone();
+            // Without an answer, the rows that need it are left to Pig.
+            let ask: Ask = Rc::new(move |question, argument| {
+                host.convention(question, argument).ok().filter(|answer| !answer.is_empty())
+            });
+            pigiron_functions::kernel(name, &arguments, &ask).filter(|_| !is_withheld).map(Rc::new)
         };
         self.kernels.borrow_mut().entry(callback).or_insert_with(look_up).clone()
     }

@@ -41,9 +41,13 @@ impl Evaluator {
         let reals = |(numbers, undecided)| Partial { column: Column::Reals(numbers), undecided };
         let plain = from == Type::Chararray;
         match to {
-            Type::Boolean => integers(self.parse_each(texts, (|_, _| None, cast::to_boolean), false, to, batch)),
+            Type::Boolean => {
+                integers(self.parse_each(texts, (|_, _| None, cast::to_boolean), false, to, batch))
+            }
             Type::Int => integers(self.parse_each(texts, (digits::integer, cast::to_int), plain, to, batch)),
-            Type::Long => integers(self.parse_each(texts, (digits::integer, cast::to_long), plain, to, batch)),
+            Type::Long => {
+                integers(self.parse_each(texts, (digits::integer, cast::to_long), plain, to, batch))
+            }
             Type::Float => reals(self.parse_each(texts, (|_, _| None, cast::to_float), plain, to, batch)),
             _ => reals(self.parse_each(texts, (digits::double, cast::to_double), plain, to, batch)),
         }

@@ -110,18 +110,31 @@ impl Evaluator {
             }
             Op::Choose => self.choose(expr, batch)?,
             Op::Call { name, callback, .. } => self.call(name, *callback, expr, batch)?,
-            Op::Guarded { parameters, body, callback } => self.guarded(parameters, *body, *callback, expr, batch)?,
+            Op::Guarded { parameters, body, callback } => {
+                self.guarded(parameters, *body, *callback, expr, batch)?
+            }
             Op::Nested { row, step, keeps_null } => {
                 let bags = self.eval(&args[0], batch)?;
-                let (results, nulls) = (self.nested(*row, *step, bags.texts())?, rows_where(batch.rows, |row| *keeps_null && bags.is_null(row)));
-                if nulls.is_empty() { results } else { results.patched(&nulls, &Column::nulls(expr.of, nulls.len())) }
+                let (results, nulls) = (
+                    self.nested(*row, *step, bags.texts())?,
+                    rows_where(batch.rows, |row| *keeps_null && bags.is_null(row)),
+                );
+                if nulls.is_empty() {
+                    results
+                } else {
+                    results.patched(&nulls, &Column::nulls(expr.of, nulls.len()))
+                }
             }
             Op::Cross { is_first_faster } => self.cross(&self.texts(args, batch)?, *is_first_faster)?,
             Op::Box => Column::Texts(datum::boxed(&self.eval(&args[0], batch)?, args[0].of)),
             Op::Unbox => datum::unboxed(self.eval(&args[0], batch)?.texts(), expr.of).column,
             Op::Tuple(is_spread) => self.tuple(args, is_spread, batch)?,
-            Op::Flattened(width) => Column::Texts(pigiron_nested::flattened(self.eval(&args[0], batch)?.texts(), *width)),
-            Op::Sortable => Column::Texts(pigiron_nested::sortable(self.eval(&args[0], batch)?.texts(), &*self.task)?),
+            Op::Flattened(width) => {
+                Column::Texts(pigiron_nested::flattened(self.eval(&args[0], batch)?.texts(), *width))
+            }
+            Op::Sortable => {
+                Column::Texts(pigiron_nested::sortable(self.eval(&args[0], batch)?.texts(), &*self.task)?)
+            }
             Op::Item(index) if args[0].of == Type::Datum => self.field(&args[0], *index, batch)?,
             Op::Item(index) => record::item(&self.task, self.eval(&args[0], batch)?.texts(), *index),
             Op::SortKey(descending) => {
@@ -139,9 +152,13 @@ impl Evaluator {
                 Column::Texts(codec.encode(&self.columns(args, batch)?, batch.rows))
             }
             Op::List => Column::Texts(list::of_columns(&self.texts(args, batch)?, batch.rows)),
-            Op::Pad(fields) if expr.of == Type::Datum => Column::Texts(pigiron_nested::tuples::padded(self.eval(&args[0], batch)?.texts(), *fields)),
+            Op::Pad(fields) if expr.of == Type::Datum => {
+                Column::Texts(pigiron_nested::tuples::padded(self.eval(&args[0], batch)?.texts(), *fields))
+            }
             Op::Pad(items) => Column::Texts(list::padded(self.eval(&args[0], batch)?.texts(), *items)),
-            Op::KeptRows { is_reversed } => Column::Texts(pigiron_aggregate::kept_rows(self.eval(&args[0], batch)?.texts(), *is_reversed)),
+            Op::KeptRows { is_reversed } => {
+                Column::Texts(pigiron_aggregate::kept_rows(self.eval(&args[0], batch)?.texts(), *is_reversed))
+            }
             Op::Concatenate => Column::Texts(Texts::join(&self.texts(args, batch)?, b"", b"")),
             Op::QuoteCsv(quoting) => Column::Texts(quoting.fields(self.eval(&args[0], batch)?.texts())),
             Op::Delimit(delimiter) => Column::Texts(Texts::join(&self.texts(args, batch)?, delimiter, b"")),

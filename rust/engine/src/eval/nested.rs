@@ -15,12 +15,18 @@ use crate::{Error, Result};
 
 impl Evaluator {
     pub(super) fn nested(&self, row: ValueId, step: Step, bags: &Texts) -> Result<Column> {
-        let body = |tuples: &Texts| self.value(step.body(), &mut Batch::of(Chunk::new(vec![Column::Texts(tuples.clone())]), &[row]));
+        let body = |tuples: &Texts| {
+            self.value(step.body(), &mut Batch::of(Chunk::new(vec![Column::Texts(tuples.clone())]), &[row]))
+        };
         let mut built = BagsBuilder::new(&*self.task, bags.text_bytes());
         match step {
             Step::Aggregate { function, value } => return self.aggregate(function, value, bags, body),
-            Step::Sort(_) | Step::Distinct(_) => self.sort(bags, body, matches!(step, Step::Distinct(_)), &mut built)?,
-            Step::Map(_) => self.each_batch(bags, |tuples, parents| add(&mut built, parents, body(tuples)?.texts(), |_| true))?,
+            Step::Sort(_) | Step::Distinct(_) => {
+                self.sort(bags, body, matches!(step, Step::Distinct(_)), &mut built)?
+            }
+            Step::Map(_) => self.each_batch(bags, |tuples, parents| {
+                add(&mut built, parents, body(tuples)?.texts(), |_| true)
+            })?,
             Step::Filter(_) => self.each_batch(bags, |tuples, parents| {
                 let truths = body(tuples)?;
                 add(&mut built, parents, tuples, |row| truths.integers().get(row) == Some(1))
@@ -48,9 +54,16 @@ impl Evaluator {
         Ok(())
     }
 
-    fn aggregate(&self, function: Function, value: ValueId, bags: &Texts, body: impl Fn(&Texts) -> Result<Column>) -> Result<Column> {
+    fn aggregate(
+        &self,
+        function: Function,
+        value: ValueId,
+        bags: &Texts,
+        body: impl Fn(&Texts) -> Result<Column>,
+    ) -> Result<Column> {
         let of = self.task.plan.values[value].of;
-        let mut accumulator = aggregate::native(function, of).ok_or_else(|| Error::Internal(format!("{function:?} is nested")))?;
+        let mut accumulator = aggregate::native(function, of)
+            .ok_or_else(|| Error::Internal(format!("{function:?} is nested")))?;
         let mut update = |values: Column, parents: &[u32]| {
             accumulator.update(parents, bags.len(), &[values, Column::nulls(Type::Double, 0)]);
         };
@@ -63,18 +76,30 @@ impl Evaluator {
     }
 
     /// Sorts the tuples of all the bags at once, with their bag's row as the first key.
-    fn sort(&self, bags: &Texts, key: impl Fn(&Texts) -> Result<Column>, is_distinct: bool, built: &mut BagsBuilder) -> Result<()> {
+    fn sort(
+        &self,
+        bags: &Texts,
+        key: impl Fn(&Texts) -> Result<Column>,
+        is_distinct: bool,
+        built: &mut BagsBuilder,
+    ) -> Result<()> {
         let mut sorter = Sorter::new(&self.task, self.task.reserve());
         self.each_batch(bags, |tuples, parents| {
             let firsts: Texts = parents.iter().map(|parent| Some(parent.to_be_bytes())).collect();
             let keys = Column::Texts(Texts::join(&[firsts, key(tuples)?.texts().clone()], b"", b""));
-            let parents = Column::Integers(Numbers::new(parents.iter().map(|&parent| parent.into()).collect(), None));
-            if sorter.add(&Chunk::new(vec![keys, Column::Texts(tuples.clone()), parents])) { Ok(()) } else { sorter.spill() }
+            let parents =
+                Column::Integers(Numbers::new(parents.iter().map(|&parent| parent.into()).collect(), None));
+            if sorter.add(&Chunk::new(vec![keys, Column::Texts(tuples.clone()), parents])) {
+                Ok(())
+            } else {
+                sorter.spill()
+            }
         })?;
         let (mut sorted, mut last_key) = (sorter.finish()?, Vec::new());
         while let Poll::Ready(Chunk { columns, .. }) = sorted.poll()? {
             let (keys, mut previous) = (columns[0].texts(), Some(&last_key[..]));
-            let parents: Vec<_> = columns[2].integers().values().iter().map(|&parent| parent as u32).collect();
+            let parents: Vec<_> =
+                columns[2].integers().values().iter().map(|&parent| parent as u32).collect();
             add(built, &parents, columns[1].texts(), |row| {
                 !is_distinct || std::mem::replace(&mut previous, keys.get(row)) != keys.get(row)
             })?;
@@ -85,14 +110,17 @@ impl Evaluator {
 
     pub(super) fn cross(&self, bags: &[Texts], is_first_faster: bool) -> Result<Column> {
         let (fast, slow) = if is_first_faster { (&bags[0], &bags[1]) } else { (&bags[1], &bags[0]) };
-        let (mut built, mut joined) = (BagsBuilder::new(&*self.task, fast.text_bytes() + slow.text_bytes()), Vec::new());
+        let (mut built, mut joined) =
+            (BagsBuilder::new(&*self.task, fast.text_bytes() + slow.text_bytes()), Vec::new());
         self.each_batch(slow, |outers, parents| {
             self.each_batch(&fast.take(parents), |inners, rows| {
                 for (inner, &row) in inners.datums().zip(rows) {
                     let outer = outers.get(row as usize).map(Datum);
                     let pair = if is_first_faster { [inner, outer] } else { [outer, inner] };
                     joined.clear();
-                    let fill = |out: &mut Vec<u8>| pair.into_iter().flatten().for_each(|tuple| out.extend(tuple.payload()));
+                    let fill = |out: &mut Vec<u8>| {
+                        pair.into_iter().flatten().for_each(|tuple| out.extend(tuple.payload()))
+                    };
                     datum::write_with(tag::TUPLE, &mut joined, fill);
                     built.add(parents[row as usize], Datum(&joined))?;
                 }
@@ -105,7 +133,12 @@ impl Evaluator {
 
 /// Adds the items that `keeps` accepts to the bags of their parents.
 #[inline]
-fn add(built: &mut BagsBuilder, parents: &[u32], items: &Texts, mut keeps: impl FnMut(usize) -> bool) -> Result<()> {
+fn add(
+    built: &mut BagsBuilder,
+    parents: &[u32],
+    items: &Texts,
+    mut keeps: impl FnMut(usize) -> bool,
+) -> Result<()> {
     for (row, item) in items.datums().enumerate().filter(|(row, _)| keeps(*row)) {
         built.add(parents[row], item.unwrap_or(Datum::NULL))?;
     }

@@ -60,7 +60,8 @@ pub fn repeat(
 
 /// The rows of one input of a union, with its columns as the union's `values`.
 pub fn merge(evaluator: &Evaluator, rows: Boxed<Batch>, values: &[ValueId], input: usize) -> Boxed<Batch> {
-    let (evaluator, own, values) = (evaluator.clone(), evaluator.task.plan.merged_from(values, input), values.to_vec());
+    let (evaluator, own, values) =
+        (evaluator.clone(), evaluator.task.plan.merged_from(values, input), values.to_vec());
     stream::map(rows, move |mut batch| Ok(Some(Batch::of(evaluator.chunk(&own, &mut batch)?, &values))))
 }
 

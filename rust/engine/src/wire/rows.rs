@@ -53,7 +53,9 @@ pub fn decode(bytes: Vec<u8>, types: &[Type]) -> Chunk {
     let columns = types.iter().zip(read).map(|(of, (numbers, spans))| match of {
         Type::Boolean | Type::Int | Type::Long => Column::Integers(numbers.into_iter().collect()),
         Type::Float | Type::Double => Column::Reals(numbers.into_iter().map(real).collect()),
-        Type::Chararray | Type::Bytearray | Type::Datum => Column::Texts(Texts::new(Rc::clone(&buffer), spans)),
+        Type::Chararray | Type::Bytearray | Type::Datum => {
+            Column::Texts(Texts::new(Rc::clone(&buffer), spans))
+        }
     });
     Chunk { rows, columns: columns.collect() }
 }

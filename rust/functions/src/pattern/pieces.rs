@@ -44,7 +44,12 @@ pub fn split(arguments: &[Argument], container: u8) -> Option<Kernel> {
 }
 
 #[inline(always)]
-fn cut<'a>(text: &'a [u8], limit: i64, matches: impl Iterator<Item = Range<usize>>, pieces: &mut Vec<&'a [u8]>) {
+fn cut<'a>(
+    text: &'a [u8],
+    limit: i64,
+    matches: impl Iterator<Item = Range<usize>>,
+    pieces: &mut Vec<&'a [u8]>,
+) {
     let (mut from, most_cuts) = (0, if limit > 0 { limit as usize - 1 } else { usize::MAX });
     // An empty match at the start gives no empty piece.
     for found in matches.filter(|found| found.end > 0).take(most_cuts) {
@@ -79,8 +84,12 @@ pub fn extract_all(arguments: &[Argument]) -> Option<Kernel> {
             if pattern.regex.captures_read(&mut groups, text).is_none() {
                 return Ok(false);
             }
-            let group = |group| groups.get(group).map_or(Value::Null, |(start, end)| Value::Chararray(&text[start..end]));
-            datum::write_with(tag::TUPLE, out, |out| (1..groups.len()).for_each(|index| group(index).write(out)));
+            let group = |group| {
+                groups.get(group).map_or(Value::Null, |(start, end)| Value::Chararray(&text[start..end]))
+            };
+            datum::write_with(tag::TUPLE, out, |out| {
+                (1..groups.len()).for_each(|index| group(index).write(out))
+            });
             Ok(true)
         })
     }))

@@ -12,8 +12,8 @@ use super::unions::{self, Branch};
 use super::{Planner, aggregates, layout, ranks, skew};
 use crate::prune::demand;
 use crate::{
-    Aggregate, Bounds, Columns, Distribution, Exchange, Function, Join, Key, Limit, NodeId,
-    NullKeys, Op, Operator, Reducers, Sample, Scope, Size, Slices, Sort, Strategy, ValueId,
+    Aggregate, Bounds, Columns, Distribution, Exchange, Function, Join, Key, Limit, NodeId, NullKeys, Op,
+    Operator, Reducers, Sample, Scope, Size, Slices, Sort, Strategy, ValueId,
 };
 
 /// Sampling less than this would take longer than the partitions save.
@@ -27,7 +27,13 @@ const GROUP_BYTES: u64 = 256;
 
 pub fn insert(planner: &mut Planner) {
     let wanted = demand(planner.plan).wanted.into_iter().map(Vec::from_iter).collect();
-    let mut rule = Exchanges { planner, wanted, small: SmallResults::new(), cheap_bytes: BTreeMap::new(), merged_count: None };
+    let mut rule = Exchanges {
+        planner,
+        wanted,
+        small: SmallResults::new(),
+        cheap_bytes: BTreeMap::new(),
+        merged_count: None,
+    };
     for node in rule.planner.plan.bottom_up() {
         match rule.planner.plan.operator(node).clone() {
             Operator::Join(join) if join.strategy == Strategy::Shuffle => rule.join(node, join),
@@ -106,9 +112,11 @@ impl Exchanges<'_, '_> {
         let needs_map = reducers.is_read_at_launch && !plan.is_in_map(source);
         let is_partial = matches!(
             plan.operator(source),
-            Operator::Aggregate(Aggregate { scope: Scope::Partial, .. }) | Operator::Sort(Sort { scope: Scope::Partial, .. })
+            Operator::Aggregate(Aggregate { scope: Scope::Partial, .. })
+                | Operator::Sort(Sort { scope: Scope::Partial, .. })
         );
-        exchange.cheap_bytes = self.cheap_bytes.get(&if is_partial { plan.input(source) } else { source }).copied();
+        exchange.cheap_bytes =
+            self.cheap_bytes.get(&if is_partial { plan.input(source) } else { source }).copied();
         let added = plan.insert_below(node, input, Operator::Exchange(exchange));
         if needs_map {
             self.split_below(added);
@@ -147,11 +155,19 @@ impl Exchanges<'_, '_> {
     }
 
     /// The same, where `values` are what will be sent.
-    fn sample_of(&mut self, node: NodeId, key: &Key, values: Vec<ValueId>, reducers: Reducers, is_needed: bool) -> Option<Sample> {
+    fn sample_of(
+        &mut self,
+        node: NodeId,
+        key: &Key,
+        values: Vec<ValueId>,
+        reducers: Reducers,
+        is_needed: bool,
+    ) -> Option<Sample> {
         let bytes = self.planner.text_bytes(node);
         let windows = (bytes / BYTES_PER_WINDOW).clamp(WINDOWS, MOST_WINDOWS);
         let windows = windows.max(if is_needed { 3 * u64::from(reducers.count) } else { 0 });
-        let sample = (is_needed || bytes >= FEWEST_SAMPLED_BYTES).then(|| self.planner.sample(node, key, values, windows))??;
+        let sample = (is_needed || bytes >= FEWEST_SAMPLED_BYTES)
+            .then(|| self.planner.sample(node, key, values, windows))??;
         self.note_cost(node, &sample);
         Some(sample)
     }
@@ -189,9 +205,12 @@ impl Exchanges<'_, '_> {
         };
         for (turn, side) in (0..).zip(join.read_order()) {
             let (distribution, keeps_order) = (distributions[side].clone(), join.keeps_order);
-            if !self.cheap_bytes.contains_key(&inputs[side]) && self.planner.text_bytes(inputs[side]) >= FEWEST_SAMPLED_BYTES {
+            if !self.cheap_bytes.contains_key(&inputs[side])
+                && self.planner.text_bytes(inputs[side]) >= FEWEST_SAMPLED_BYTES
+            {
                 let values = self.wanted.get(inputs[side]).cloned().unwrap_or_default();
-                let sample = self.planner.sample(inputs[side], &join.sides[side].key, values, WINDOWS_FOR_A_SIZE);
+                let sample =
+                    self.planner.sample(inputs[side], &join.sides[side].key, values, WINDOWS_FOR_A_SIZE);
                 sample.inspect(|sample| self.note_cost(inputs[side], sample));
             }
             self.shuffle(
@@ -284,7 +303,9 @@ impl Exchanges<'_, '_> {
             self.small.insert(node, groups * GROUP_BYTES);
             if aggregate.shuffle_key.is_none() {
                 for (input, _) in &partials {
-                    self.cheap_bytes.entry(*input).and_modify(|sent| *sent = (*sent).min(groups * GROUP_BYTES));
+                    self.cheap_bytes
+                        .entry(*input)
+                        .and_modify(|sent| *sent = (*sent).min(groups * GROUP_BYTES));
                 }
                 bytes = groups * GROUP_BYTES;
                 if !aggregate.layout.is_visible {
@@ -292,11 +313,13 @@ impl Exchanges<'_, '_> {
                 }
             }
         }
-        let keeps_order = has(|function| matches!(function, Function::Collect | Function::Top(_) | Function::Combine(_)));
+        let keeps_order =
+            has(|function| matches!(function, Function::Collect | Function::Top(_) | Function::Combine(_)));
         let sample = samples.into_iter().flatten().max_by_key(|sample| sample.bytes);
         let distribution = self.by_key(shuffle_key, aggregate.layout.is_visible, bytes, sample, reducers);
         let mut merging = Aggregate { scope: Scope::Partition, ..aggregates::merging(&aggregate) };
-        let (partials, mut receiver): (Vec<_>, _) = (partials.into_iter().map(|(_, partial)| partial).collect(), node);
+        let (partials, mut receiver): (Vec<_>, _) =
+            (partials.into_iter().map(|(_, partial)| partial).collect(), node);
         if partials.len() > 1 {
             unions::merge(self.planner.plan, &mut merging, &partials);
             receiver = input;
@@ -307,7 +330,11 @@ impl Exchanges<'_, '_> {
             let partial = Operator::Aggregate(Aggregate { scope: Scope::Partial, ..partial });
             self.planner.plan.insert_below(receiver, index, partial);
             let distribution = distribution.clone();
-            self.shuffle(receiver, index, Exchange { distribution, reducers, turn, keeps_order, ..Exchange::default() });
+            self.shuffle(
+                receiver,
+                index,
+                Exchange { distribution, reducers, turn, keeps_order, ..Exchange::default() },
+            );
         }
     }
 
@@ -315,7 +342,9 @@ impl Exchanges<'_, '_> {
     fn partial_aggregates(&mut self, node: NodeId, aggregate: &Aggregate) -> Vec<(NodeId, Aggregate)> {
         let (input, plan) = (self.input(node), &mut *self.planner.plan);
         let branches = plan.nodes[input].inputs.clone();
-        if !matches!(plan.operator(input), Operator::Union { .. }) || !(2..=unions::MOST_INPUTS).contains(&branches.len()) {
+        if !matches!(plan.operator(input), Operator::Union { .. })
+            || !(2..=unions::MOST_INPUTS).contains(&branches.len())
+        {
             return vec![(input, aggregate.clone())];
         }
         let own = |(index, branch)| (branch, Branch::new(plan, index).aggregate(aggregate));
@@ -428,9 +457,9 @@ impl Exchanges<'_, '_> {
             Operator::Exchange(exchange) => {
                 matches!(exchange.distribution, Distribution::StockHash { slices: Slices::Ranged(_), .. })
             }
-            Operator::Aggregate(Aggregate { scope: Scope::Partition, .. }) | Operator::Join(_) | Operator::Union { is_local: true, .. } => {
-                self.arrives_in_ranges(plan.input(node))
-            }
+            Operator::Aggregate(Aggregate { scope: Scope::Partition, .. })
+            | Operator::Join(_)
+            | Operator::Union { is_local: true, .. } => self.arrives_in_ranges(plan.input(node)),
             _ => false,
         }
     }

@@ -19,7 +19,11 @@ impl Use {
     }
 
     fn and(&self, other: &Self) -> Self {
-        if let (Self::Fields(some), Self::Fields(more)) = (self, other) { Self::Fields(some | more) } else { Self::Whole }
+        if let (Self::Fields(some), Self::Fields(more)) = (self, other) {
+            Self::Fields(some | more)
+        } else {
+            Self::Whole
+        }
     }
 }
 
@@ -79,7 +83,12 @@ impl Uses {
             }
             Op::Item(index) => of_args = Use::Fields([*index].into()),
             Op::IsNull => of_args = Use::Fields(BTreeSet::new()),
-            Op::Call { name, .. } if matches!(name.strip_prefix("org.apache.pig.builtin."), Some("BagSize" | "COUNT_STAR" | "IsEmpty")) => {
+            Op::Call { name, .. }
+                if matches!(
+                    name.strip_prefix("org.apache.pig.builtin."),
+                    Some("BagSize" | "COUNT_STAR" | "IsEmpty")
+                ) =>
+            {
                 of_args = Use::Fields(BTreeSet::new());
             }
             Op::Flattened(_) => of_args = used.clone(),

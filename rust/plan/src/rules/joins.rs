@@ -103,8 +103,10 @@ impl Choice<'_, '_> {
         let may_scan = !self.needs_job_of_its_own();
         for side in self.built() {
             let input = self.inputs[side];
-            self.inputs[side] =
-                may_scan.then(|| self.cheap_side_scan(side)).flatten().unwrap_or_else(|| self.planner.plan.broadcast(input));
+            self.inputs[side] = may_scan
+                .then(|| self.cheap_side_scan(side))
+                .flatten()
+                .unwrap_or_else(|| self.planner.plan.broadcast(input));
         }
         how
     }

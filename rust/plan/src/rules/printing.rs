@@ -53,7 +53,8 @@ impl Printing<'_> {
     fn here(&mut self, values: &[ValueId]) -> Vec<ValueId> {
         let print = |&value: &ValueId| match self.plan.values[value] {
             // A datum is printed last of all, because a large bag's text would not fit in a column.
-            Expr { of: Type::Bytearray | Type::Datum, .. } | Expr { of: Type::Chararray, op: Op::Cast, .. } => value,
+            Expr { of: Type::Bytearray | Type::Datum, .. }
+            | Expr { of: Type::Chararray, op: Op::Cast, .. } => value,
             _ => self.plan.apply(Type::Bytearray, Op::Print, &[value]),
         };
         values.iter().map(print).collect()

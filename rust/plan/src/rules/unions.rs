@@ -57,7 +57,8 @@ impl<'a> Branch<'a> {
 
     /// The aggregate on this input alone, without the accumulators that belong to other inputs.
     pub fn aggregate(&mut self, aggregate: &Aggregate) -> Aggregate {
-        let mut own = Aggregate { key: self.key(&aggregate.key), accumulators: Vec::new(), ..aggregate.clone() };
+        let mut own =
+            Aggregate { key: self.key(&aggregate.key), accumulators: Vec::new(), ..aggregate.clone() };
         for each in &aggregate.accumulators {
             let inputs: Vec<_> = each.inputs.iter().map(|&input| self.value(input)).collect();
             if each.function == Function::First || !matches!(self.plan.values[inputs[0]].op, Op::Null) {
@@ -74,7 +75,8 @@ pub fn merge(plan: &mut Plan, merging: &mut Aggregate, branches: &[Aggregate]) {
     for input in merging.accumulators.iter_mut().flat_map(|each| &mut each.inputs) {
         let (partial, of) = (*input, plan.values[*input].of);
         let null = plan.apply(of, Op::Null, &[]);
-        let gives = |branch: &Aggregate| branch.accumulators.iter().any(|each| each.outputs.contains(&partial));
+        let gives =
+            |branch: &Aggregate| branch.accumulators.iter().any(|each| each.outputs.contains(&partial));
         let sources = branches.iter().map(|branch| if gives(branch) { partial } else { null });
         *input = plan.apply(of, Op::Merged(sources.collect()), &[]);
         merged.insert(partial, *input);

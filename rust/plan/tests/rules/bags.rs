@@ -35,12 +35,21 @@ fn a_bag_holds_only_the_fields_that_are_read() {
     let mut groups = script.plan.group(&a, &a.columns[..1], FREE);
     let plan = &mut script.plan;
     let tuple = plan.value("datum", json!({"tuple": [false, false, false]}), &a.columns);
-    let (bag, row) = (plan.accumulated("datum", "collect", tuple, &[]), plan.value("datum", json!("parameter"), &[]));
+    let (bag, row) =
+        (plan.accumulated("datum", "collect", tuple, &[]), plan.value("datum", json!("parameter"), &[]));
     let field = plan.value("datum", json!({"item": 2}), &[row]);
     let only = plan.value("datum", json!({"tuple": [false]}), &[field]);
     let step = json!({"nested": {"row": row, "step": {"map": only}, "keepsNull": false}});
     groups.columns.push(plan.value("datum", step, &[bag]));
     script.store(&groups);
-    let is_kept = script.stages().swap_remove(0).plan.values.swap_remove(tuple).args.into_iter().map(|field| !matches!(field.op, Op::Null));
+    let is_kept = script
+        .stages()
+        .swap_remove(0)
+        .plan
+        .values
+        .swap_remove(tuple)
+        .args
+        .into_iter()
+        .map(|field| !matches!(field.op, Op::Null));
     assert_eq!(is_kept.collect::<Vec<_>>(), [false, false, true]);
 }

@@ -60,7 +60,8 @@ impl Combiner {
                 while let Some(&first) = run.first() {
                     if run.len() > 1 {
                         merged.push(firsts.len() as u32);
-                        run = bags.push_with(|out| datum::write_with(tag::BAG, out, |bag| self.fill(bag, run)));
+                        run =
+                            bags.push_with(|out| datum::write_with(tag::BAG, out, |bag| self.fill(bag, run)));
                     } else {
                         run = &[];
                     }
@@ -68,8 +69,7 @@ impl Combiner {
                 }
             }
             let bags = Chunk::new(vec![Column::Texts(bags.finish())]);
-            let results =
-                self.evaluator.ask_jvm(Callback::Numbered(self.callback), bags, Type::Datum)?;
+            let results = self.evaluator.ask_jvm(Callback::Numbered(self.callback), bags, Type::Datum)?;
             let partials = Column::Texts(self.partials.take(&firsts)).patched(&merged, &results);
             self.groups = firsts.iter().map(|&row| self.groups[row as usize]).collect();
             self.partials = Texts::default();

@@ -66,7 +66,11 @@ fn partial(spec: Rc<Spec>, mut input: Boxed<Chunk>, reservation: Rc<Reservation>
             }
             table.add(&rows)?;
             let is_full = !reservation.hold(table.bytes()) || table.bytes() > MOST_PARTIAL_BYTES;
-            let pays = if is_full { 2 * table.rows_added() >= 3 * table.groups() } else { may_pay(&table, reservation.share()) };
+            let pays = if is_full {
+                2 * table.rows_added() >= 3 * table.groups()
+            } else {
+                may_pay(&table, reservation.share())
+            };
             if is_full || !pays {
                 rows_to_pass = if pays { 0 } else { PASSED_PER_TRIED * table.rows_added() };
                 break;
@@ -82,7 +86,9 @@ fn partial(spec: Rc<Spec>, mut input: Boxed<Chunk>, reservation: Rc<Reservation>
 fn may_pay(table: &Table, room: usize) -> bool {
     let (rows, groups) = (table.rows_added(), table.groups());
     let keys = rows.saturating_mul(rows) / (2 * (rows - groups)).max(1);
-    groups < TRIAL_GROUPS || 10 * rows >= 11 * groups || keys.saturating_mul(table.bytes() / groups) <= room.min(MOST_PARTIAL_BYTES)
+    groups < TRIAL_GROUPS
+        || 10 * rows >= 11 * groups
+        || keys.saturating_mul(table.bytes() / groups) <= room.min(MOST_PARTIAL_BYTES)
 }
 
 /// Gives each group once. What does not fit is spilled by hash, and each partition is aggregated alone.

@@ -41,7 +41,11 @@ impl Spec {
 
     pub fn keys(&self, rows: &Chunk) -> Texts {
         let parts: Vec<_> = self.key_columns.iter().map(|&column| rows.columns[column].clone()).collect();
-        if let [Column::Texts(alone)] = &parts[..] { alone.clone() } else { self.codec.encode(&parts, rows.rows) }
+        if let [Column::Texts(alone)] = &parts[..] {
+            alone.clone()
+        } else {
+            self.codec.encode(&parts, rows.rows)
+        }
     }
 }
 
@@ -136,7 +140,9 @@ impl Table {
             match state {
                 State::First(column, _) => chunk.columns.push(column),
                 State::Native(accumulator) => chunk.columns.extend(accumulator.finish()),
-                State::Bags(collector) => chunk.columns.push(Column::Texts(collector.finish(chunk.rows, &*self.spec.evaluator.task)?)),
+                State::Bags(collector) => chunk
+                    .columns
+                    .push(Column::Texts(collector.finish(chunk.rows, &*self.spec.evaluator.task)?)),
                 State::Jvm(combiner) => chunk.columns.push(combiner.finish(chunk.rows)?),
             }
         }

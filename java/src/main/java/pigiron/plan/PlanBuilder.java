@@ -84,14 +84,18 @@ public final class PlanBuilder {
   }
 
   /** A step on each bag, which computes {@code body} for each of its tuples as {@code row}. */
-  public Expr nested(Type type, Expr bag, Expr row, Expr body, IntFunction<Object> step, boolean keepsNull) {
-    Object members = Json.object("row", id(row), "step", step.apply(id(body)), "keepsNull", keepsNull);
+  public Expr nested(
+      Type type, Expr bag, Expr row, Expr body, IntFunction<Object> step, boolean keepsNull) {
+    Object members =
+        Json.object("row", id(row), "step", step.apply(id(body)), "keepsNull", keepsNull);
     return Expr.around(type, Json.object("nested", members), body, Collections.singletonList(bag));
   }
 
   /** The body where the arguments have the types of its parameters, and the callback elsewhere. */
   public Expr guarded(Callback callback, List<Expr> args, List<Expr> parameters, Expr body) {
-    Object members = Json.object("parameters", ids(parameters), "body", id(body), "callback", register(callback));
+    Object members =
+        Json.object(
+            "parameters", ids(parameters), "body", id(body), "callback", register(callback));
     return Expr.around(body.type, Json.object("guarded", members), body, args);
   }
 

@@ -28,7 +28,12 @@ public final class MapTasks {
             || conf.get(FileInputFormat.SPLIT_MAXSIZE) != null
             || !conf.getBoolean(PigConfiguration.PIG_SPLIT_COMBINATION, true)
             || conf.getBoolean(PigConfiguration.PIG_NO_SPLIT_COMBINATION, false);
-    return isUsers ? null : (Long) Math.max(conf.getLong(FileInputFormat.SPLIT_MINSIZE, 1), file.getFileSystem(conf).getDefaultBlockSize(file));
+    return isUsers
+        ? null
+        : (Long)
+            Math.max(
+                conf.getLong(FileInputFormat.SPLIT_MINSIZE, 1),
+                file.getFileSystem(conf).getDefaultBlockSize(file));
   }
 
   /** The bytes of the sort buffer, and the most that it may be raised to: a quarter of the heap. */
@@ -37,17 +42,22 @@ public final class MapTasks {
     if (Settings.isTez(conf)) {
       return Collections.nCopies(2, conf.getLong("tez.runtime.io.sort.mb", megabytes) * MB);
     }
-    String options = conf.get("mapred.child.java.opts", "") + " " + conf.get(MRJobConfig.MAP_JAVA_OPTS, "");
+    String options =
+        conf.get("mapred.child.java.opts", "") + " " + conf.get(MRJobConfig.MAP_JAVA_OPTS, "");
     long heap =
         isLocal
-            ? Runtime.getRuntime().maxMemory() / Math.max(1, conf.getInt("mapreduce.local.map.tasks.maximum", 1))
-            : options.contains("-Xmx") ? Utils.extractHeapSizeInMB(options) * MB : Containers.ofMap(conf) / 5 * 4;
+            ? Runtime.getRuntime().maxMemory()
+                / Math.max(1, conf.getInt("mapreduce.local.map.tasks.maximum", 1))
+            : options.contains("-Xmx")
+                ? Utils.extractHeapSizeInMB(options) * MB
+                : Containers.ofMap(conf) / 5 * 4;
     long most = megabytes == DEFAULT_SORT_MEGABYTES ? Math.min(heap / 4, 256 * MB) : 0;
     return Arrays.asList(megabytes * MB, Math.max(most, megabytes * MB));
   }
 
   /** The settings of a job whose tasks have this size. */
-  public static Properties sized(Configuration conf, long inputBytes, long sortBuffer, boolean isHeapFree) {
+  public static Properties sized(
+      Configuration conf, long inputBytes, long sortBuffer, boolean isHeapFree) {
     Properties settings = new Properties();
     settings.setProperty(PigConfiguration.PIG_MAX_COMBINED_SPLIT_SIZE, Long.toString(inputBytes));
     if (!Settings.isTez(conf)) {
@@ -62,7 +72,8 @@ public final class MapTasks {
     return settings;
   }
 
-  private static void replaceDefault(Configuration conf, String name, float byDefault, String value, Properties settings) {
+  private static void replaceDefault(
+      Configuration conf, String name, float byDefault, String value, Properties settings) {
     if (conf.getFloat(name, byDefault) == byDefault) {
       settings.setProperty(name, value);
     }

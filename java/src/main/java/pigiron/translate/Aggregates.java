@@ -16,7 +16,8 @@ import pigiron.values.ValueEncoding;
 
 /** COUNT, SUM and Pig's other aggregate functions, in terms of the engine's accumulators. */
 final class Aggregates {
-  private static final Pattern NUMERIC = Pattern.compile("(Int|Long|Float|Double|String|)((?i)Sum|Avg|Min|Max)");
+  private static final Pattern NUMERIC =
+      Pattern.compile("(Int|Long|Float|Double|String|)((?i)Sum|Avg|Min|Max)");
 
   /** Applies one of the engine's functions to a value of each of a bag's rows. */
   interface Accumulate {
@@ -47,12 +48,18 @@ final class Aggregates {
 
   /** Whether it may fail on a field: one without a type on text, and any on a UDF's wrong type. */
   static boolean mayFail(String name, Relation rows) {
-    return NUMERIC.matcher(name).matches() && (name.length() == 3 || !rows.column(0).encoding.isSimple());
+    return NUMERIC.matcher(name).matches()
+        && (name.length() == 3 || !rows.column(0).encoding.isSimple());
   }
 
   Column translate(String name, Relation rows) {
     if (name.equals("IsEmpty")) {
-      Expr isEmpty = Expr.of(Type.BOOLEAN, Json.object("compare", "equal"), count(null), Expr.integer(Type.LONG, 0));
+      Expr isEmpty =
+          Expr.of(
+              Type.BOOLEAN,
+              Json.object("compare", "equal"),
+              count(null),
+              Expr.integer(Type.LONG, 0));
       return new Column(isEmpty, ValueEncoding.BOOLEAN);
     }
     Matcher numeric = NUMERIC.matcher(name);
@@ -61,9 +68,14 @@ final class Aggregates {
     }
     String function = numeric.group(2).toLowerCase(Locale.ROOT);
     Expr value = plan.define(argument(numeric.group(1), function, rows.column(0)).where(condition));
-    Expr result = function.startsWith("m") ? accumulate.over(value.type, function, value) : accumulate.over(widened(value.type), "sum", value);
+    Expr result =
+        function.startsWith("m")
+            ? accumulate.over(value.type, function, value)
+            : accumulate.over(widened(value.type), "sum", value);
     if (function.equals("avg")) {
-      result = Expr.of(Type.DOUBLE, "divide", result.castTo(Type.DOUBLE), count(value).castTo(Type.DOUBLE));
+      result =
+          Expr.of(
+              Type.DOUBLE, "divide", result.castTo(Type.DOUBLE), count(value).castTo(Type.DOUBLE));
     }
     return new Column(result, ValueEncoding.valueOf(result.type.name()));
   }
@@ -71,17 +83,32 @@ final class Aggregates {
   /** The field as the function for {@code type} reads it. */
   private Expr argument(String type, String function, Column field) {
     if (type.isEmpty()) {
-      ArgumentAdapter parse = function.equals("avg") ? ArgumentAdapter.DOUBLE_OR_NULL : ArgumentAdapter.DOUBLE;
-      Callback callback = new Callback(null, true, Collections.singletonList(ValueEncoding.BYTEARRAY), parse, ValueEncoding.DOUBLE);
-      return plan.call(":parseDouble", callback, Collections.singletonList(field.as(plan, ValueEncoding.BYTEARRAY).expr));
+      ArgumentAdapter parse =
+          function.equals("avg") ? ArgumentAdapter.DOUBLE_OR_NULL : ArgumentAdapter.DOUBLE;
+      Callback callback =
+          new Callback(
+              null,
+              true,
+              Collections.singletonList(ValueEncoding.BYTEARRAY),
+              parse,
+              ValueEncoding.DOUBLE);
+      return plan.call(
+          ":parseDouble",
+          callback,
+          Collections.singletonList(field.as(plan, ValueEncoding.BYTEARRAY).expr));
     }
-    ValueEncoding wanted = ValueEncoding.valueOf(type.replace("String", "Chararray").toUpperCase(Locale.ROOT));
+    ValueEncoding wanted =
+        ValueEncoding.valueOf(type.replace("String", "Chararray").toUpperCase(Locale.ROOT));
     // SUM takes ints as longs and floats as doubles.
-    if (field.encoding == wanted || (function.equals("sum") && widened(field.expr.type) == wanted.type)) {
+    if (field.encoding == wanted
+        || (function.equals("sum") && widened(field.expr.type) == wanted.type)) {
       return field.expr;
     }
     // These functions take any kind of number, whatever the schema says.
-    return plan.call(":castByClass", Callback.check(wanted), Arrays.asList(field.boxed().expr, Expr.constant(wanted.type, "null")));
+    return plan.call(
+        ":castByClass",
+        Callback.check(wanted),
+        Arrays.asList(field.boxed().expr, Expr.constant(wanted.type, "null")));
   }
 
   private static Type widened(Type type) {

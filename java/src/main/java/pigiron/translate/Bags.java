@@ -42,15 +42,21 @@ final class Bags {
     row = plan.parameter(Type.DATUM);
     Shape item = bag.shape.item();
     Column tuple = new Column(row, item.type == DataType.TUPLE ? item : Shape.of(DataType.TUPLE));
-    Relation relation = new Relation(-1, Collections.singletonList(tuple.asRow()), Collections.emptyList());
+    Relation relation =
+        new Relation(-1, Collections.singletonList(tuple.asRow()), Collections.emptyList());
     // A field that is sure to be there is read once. Any other warns where it is used.
     Map<Integer, Column> read = new HashMap<>();
-    relation.fields = index -> index < tuple.shape.width() ? read.computeIfAbsent(index, unused -> tuple.field(index).defined(plan)) : tuple.field(index);
+    relation.fields =
+        index ->
+            index < tuple.shape.width()
+                ? read.computeIfAbsent(index, unused -> tuple.field(index).defined(plan))
+                : tuple.field(index);
     rows = outer.on(relation);
   }
 
   /** What {@code op} gives, if it is one of those; else null. */
-  static @Nullable Column translate(Expressions outer, PhysicalOperator op) throws Unsupported, IOException {
+  static @Nullable Column translate(Expressions outer, PhysicalOperator op)
+      throws Unsupported, IOException {
     List<PhysicalOperator> operands = Operands.of(op);
     if (op instanceof PORelationToExprProject) {
       return outer.translate(operands.get(0));
@@ -62,7 +68,9 @@ final class Bags {
       return cross(bags, true);
     } else if (!(op instanceof ExpressionOperator)) {
       return new Bags(outer, operands.get(0)).statement(op);
-    } else if (operands.size() != 1 || operands.get(0).getResultType() != DataType.BAG || !outer.isAtHand(operands.get(0))) {
+    } else if (operands.size() != 1
+        || operands.get(0).getResultType() != DataType.BAG
+        || !outer.isAtHand(operands.get(0))) {
       return null;
     } else if (op instanceof POProject && !((POProject) op).isProjectToEnd()) {
       Bags own = new Bags(outer, operands.get(0));
@@ -72,7 +80,9 @@ final class Bags {
     if (name.equals("Distinct")) {
       return new Bags(outer, operands.get(0)).distinct();
     }
-    return Aggregates.readsFirstField(name) ? new Bags(outer, operands.get(0)).aggregate(name) : null;
+    return Aggregates.readsFirstField(name)
+        ? new Bags(outer, operands.get(0)).aggregate(name)
+        : null;
   }
 
   private Column statement(PhysicalOperator op) throws Unsupported, IOException {
@@ -81,7 +91,10 @@ final class Bags {
     } else if (op instanceof PODistinct) {
       return distinct();
     } else if (op instanceof POLimit) {
-      return keep("limit", Sorts.rowCount(rows, ((POLimit) op).getLimit(), ((POLimit) op).getLimitPlan()), bag);
+      return keep(
+          "limit",
+          Sorts.rowCount(rows, ((POLimit) op).getLimit(), ((POLimit) op).getLimitPlan()),
+          bag);
     } else if (op instanceof POForEach) {
       return foreach((POForEach) op);
     } else if (!(op instanceof POSort) || ((POSort) op).getMSortFunc() != null) {
@@ -89,7 +102,9 @@ final class Bags {
     }
     POSort sort = (POSort) op;
     Column sorted = keep("sort", NestedOrder.key(rows, sort).encoded(), bag);
-    return sort.getLimit() < 0 ? sorted : keep("limit", Expr.integer(Type.LONG, sort.getLimit()), sorted);
+    return sort.getLimit() < 0
+        ? sorted
+        : keep("limit", Expr.integer(Type.LONG, sort.getLimit()), sorted);
   }
 
   private Column distinct() {
@@ -116,8 +131,18 @@ final class Bags {
   private static Column cross(List<Column> bags, boolean isFirstFaster) {
     Column all = bags.get(0);
     for (Column next : bags.subList(1, bags.size())) {
-      Expr both = Expr.of(Type.DATUM, Json.object("cross", Json.object("isFirstFaster", isFirstFaster)), all.expr, next.expr);
-      all = new Column(both, Shape.holding(DataType.BAG, Shape.concatenation(Arrays.asList(all.shape.item(), next.shape.item()))));
+      Expr both =
+          Expr.of(
+              Type.DATUM,
+              Json.object("cross", Json.object("isFirstFaster", isFirstFaster)),
+              all.expr,
+              next.expr);
+      all =
+          new Column(
+              both,
+              Shape.holding(
+                  DataType.BAG,
+                  Shape.concatenation(Arrays.asList(all.shape.item(), next.shape.item()))));
     }
     return all;
   }
@@ -130,8 +155,12 @@ final class Bags {
 
   /** Replaces each tuple by another, or by those of a bag. */
   private Column map(Column result, boolean keepsNull) {
-    Shape shape = Shape.holding(DataType.BAG, result.shape.type == DataType.BAG ? result.shape.item() : result.shape);
-    Expr mapped = plan.nested(Type.DATUM, bag.expr, row, result.expr, id -> Json.object("map", id), keepsNull);
+    Shape shape =
+        Shape.holding(
+            DataType.BAG, result.shape.type == DataType.BAG ? result.shape.item() : result.shape);
+    Expr mapped =
+        plan.nested(
+            Type.DATUM, bag.expr, row, result.expr, id -> Json.object("map", id), keepsNull);
     return new Column(mapped, keepsNull && bag.shape.mayBeNull ? shape.orNull() : shape);
   }
 
@@ -139,7 +168,14 @@ final class Bags {
     // AVG reads the bag twice.
     Expr once = bag.expr.isPure ? bag.expr : plan.define(bag.expr);
     Aggregates.Accumulate overBag =
-        (type, function, value) -> plan.nested(type, once, row, value, id -> Json.object("aggregate", Json.object("function", function, "value", id)), true);
+        (type, function, value) ->
+            plan.nested(
+                type,
+                once,
+                row,
+                value,
+                id -> Json.object("aggregate", Json.object("function", function, "value", id)),
+                true);
     return new Aggregates(plan, overBag, null).translate(name, rows.input);
   }
 }

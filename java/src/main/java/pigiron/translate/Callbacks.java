@@ -31,7 +31,9 @@ public final class Callbacks {
   private final PhysicalOperator op;
   private final PhysicalPlan plan = new PhysicalPlan();
 
-  /** What a native function would get: the callback's arguments, and its constants in their places. */
+  /**
+   * What a native function would get: the callback's arguments, and its constants in their places.
+   */
   private final List<Column> args = new ArrayList<>();
 
   /** For each of those, the encoding of its declared type if its class is not certain. */
@@ -59,7 +61,12 @@ public final class Callbacks {
     return call(isOneOperator ? name : "", args, ArgumentAdapter.NONE, result, more);
   }
 
-  private Expr call(String name, List<Column> given, ArgumentAdapter adapter, ValueEncoding result, Expr... more) {
+  private Expr call(
+      String name,
+      List<Column> given,
+      ArgumentAdapter adapter,
+      ValueEncoding result,
+      Expr... more) {
     List<Expr> all = Column.exprs(given);
     all.addAll(Arrays.asList(more));
     return expressions.plan.call(name, callback(given, adapter, result), all);
@@ -93,9 +100,16 @@ public final class Callbacks {
     List<Column> typed = new ArrayList<>();
     for (int i = 0; i < args.size(); i++) {
       ValueEncoding encoding = expected.get(i);
-      typed.add(args.get(i).expr.isConstant ? args.get(i) : new Column(expressions.plan.parameter(encoding.type), encoding));
+      typed.add(
+          args.get(i).expr.isConstant
+              ? args.get(i)
+              : new Column(expressions.plan.parameter(encoding.type), encoding));
     }
-    return expressions.plan.guarded(callback(args, ArgumentAdapter.NONE, result), Column.exprs(varying(args)), Column.exprs(varying(typed)), body.apply(typed));
+    return expressions.plan.guarded(
+        callback(args, ArgumentAdapter.NONE, result),
+        Column.exprs(varying(args)),
+        Column.exprs(varying(typed)),
+        body.apply(typed));
   }
 
   /** The name of the kernel that an operator may have. */
@@ -105,17 +119,23 @@ public final class Callbacks {
     } else if (op instanceof PORegexp) {
       return ":matches";
     }
-    return op instanceof POUserFunc && ((POUserFunc) op).getFuncSpec().getCtorArgs() == null ? ((POUserFunc) op).getFunc().getClass().getName() : "";
+    return op instanceof POUserFunc && ((POUserFunc) op).getFuncSpec().getCtorArgs() == null
+        ? ((POUserFunc) op).getFunc().getClass().getName()
+        : "";
   }
 
   public static boolean isScalar(PhysicalOperator op) {
     return op instanceof POUserFunc && ((POUserFunc) op).getFunc() instanceof ReadScalars;
   }
 
-  /** A function that takes just the callback's arguments is handed their tuple, not each in turn. */
+  /**
+   * A function that takes just the callback's arguments is handed their tuple, not each in turn.
+   */
   private void passArgumentsWhole() {
     List<PhysicalOperator> operands = Operands.of(op);
-    if (op instanceof POUserFunc && isOneOperator && operands.stream().allMatch(Expressions::isColumn)) {
+    if (op instanceof POUserFunc
+        && isOneOperator
+        && operands.stream().allMatch(Expressions::isColumn)) {
       operands.forEach(plan::remove);
       op.setInputs(null);
     }
@@ -152,7 +172,8 @@ public final class Callbacks {
   }
 
   static boolean isBuiltIn(EvalFunc<?> function) {
-    return function.getClass().getName().startsWith("org.apache.pig.builtin.") && !(function instanceof GenericInvoker);
+    return function.getClass().getName().startsWith("org.apache.pig.builtin.")
+        && !(function instanceof GenericInvoker);
   }
 
   /** The name of one of Pig's own functions; empty for any other. */
@@ -174,6 +195,8 @@ public final class Callbacks {
   }
 
   static Shape declaredShape(POUserFunc call) {
-    return returnsWhatItDeclares(call.getFunc(), call.getResultType()) ? Shape.of(call.getResultType()) : Shape.ANY;
+    return returnsWhatItDeclares(call.getFunc(), call.getResultType())
+        ? Shape.of(call.getResultType())
+        : Shape.ANY;
   }
 }

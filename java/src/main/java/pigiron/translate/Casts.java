@@ -16,7 +16,10 @@ import pigiron.values.ValueEncoding;
 public final class Casts {
   private Casts() {}
 
-  /** Whether a cast gives its operand as it is. Pig does not check a value that has its declared type. */
+  /**
+   * Whether a cast gives its operand as it is. Pig does not check a value that has its declared
+   * type.
+   */
   static boolean changesNothing(POCast cast, Shape operand) {
     return cast.getResultType() == Operands.of(cast).get(0).getResultType()
         && (DataType.isComplex(cast.getResultType())
@@ -26,7 +29,15 @@ public final class Casts {
 
   /** Whether it reads a tuple, a bag or a map from text. */
   static boolean parses(POCast cast, Shape operand) {
-    return Casters.isStocks(cast) && operand.type == DataType.BYTEARRAY && DataType.isComplex(cast.getResultType());
+    return Casters.isStocks(cast)
+        && operand.type == DataType.BYTEARRAY
+        && DataType.isComplex(cast.getResultType());
+  }
+
+  static boolean parsesDateTime(POCast cast, Shape operand) {
+    return Casters.isStocks(cast)
+        && operand.type == DataType.BYTEARRAY
+        && cast.getResultType() == DataType.DATETIME;
   }
 
   static Shape result(POCast cast, Shape operand) {
@@ -36,7 +47,8 @@ public final class Casts {
       return Shape.ofText(Internals.schema(cast));
     }
     // Once a cast to a tuple, a bag or a map has met one, it lets everything through.
-    boolean isCertain = cast.getResultType() != DataType.BYTEARRAY && !DataType.isComplex(cast.getResultType());
+    boolean isCertain =
+        cast.getResultType() != DataType.BYTEARRAY && !DataType.isComplex(cast.getResultType());
     return isCertain ? Shape.of(cast.getResultType()) : Shape.ANY;
   }
 
@@ -50,9 +62,12 @@ public final class Casts {
     }
     Callbacks callbacks = new Callbacks(expressions, cast);
     if (parses(cast, from)) {
-      return new Column(callbacks.call(":parse", to, Functions.signature(Internals.schema(cast))), shape);
+      return new Column(
+          callbacks.call(":parse", to, Functions.signature(Internals.schema(cast))), shape);
     } else if (from.type == DataType.BYTEARRAY && Casters.decodesLine(cast)) {
       return new Column(callbacks.call(":decodeLine", to), shape);
+    } else if (parsesDateTime(cast, from)) {
+      return new Column(callbacks.call(":parseDateTime", to), shape);
     } else if (operand.getResultType() == DataType.BYTEARRAY && to.isSimple()) {
       String kernel = Casters.isStocks(cast) ? ":castAsText" : ":castByClass";
       return new Column(callbacks.boxed().call(kernel, to, Expr.constant(to.type, "null")), shape);
@@ -61,17 +76,21 @@ public final class Casts {
   }
 
   /** A field of text as a value of its type, where it is the loader that converts. */
-  public static Expr fromText(PlanBuilder plan, Expr field, ResourceFieldSchema schema) throws IOException {
+  public static Expr fromText(PlanBuilder plan, Expr field, ResourceFieldSchema schema)
+      throws IOException {
     return ofText(plan, field, schema).expr;
   }
 
-  static Column ofText(PlanBuilder plan, Expr field, ResourceFieldSchema schema) throws IOException {
+  static Column ofText(PlanBuilder plan, Expr field, ResourceFieldSchema schema)
+      throws IOException {
     Shape shape = Shape.ofText(schema);
     ValueEncoding to = ValueEncoding.of(shape.type);
     if (to.isSimple()) {
       return new Column(field.castTo(to.type), shape);
     }
     Callback cast = Callback.cast(ValueEncoding.BYTEARRAY, schema);
-    return new Column(plan.call(":parse", cast, Arrays.asList(field, Functions.signature(schema))), shape);
+    String kernel = shape.type == DataType.DATETIME ? ":parseDateTime" : ":parse";
+    return new Column(
+        plan.call(kernel, cast, Arrays.asList(field, Functions.signature(schema))), shape);
   }
 }

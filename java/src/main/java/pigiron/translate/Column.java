@@ -56,7 +56,11 @@ final class Column {
 
   /** A tuple, which is built only if something needs it whole. */
   static Column tuple(List<Column> fields) {
-    Expr whole = Expr.of(Type.DATUM, Json.object("tuple", Collections.nCopies(fields.size(), false)), exprs(fields));
+    Expr whole =
+        Expr.of(
+            Type.DATUM,
+            Json.object("tuple", Collections.nCopies(fields.size(), false)),
+            exprs(fields));
     return new Column(whole, Shape.tuple(shapes(fields)), ValueEncoding.DATUM, fields);
   }
 
@@ -72,7 +76,10 @@ final class Column {
       return tuple(parts);
     }
     boolean isReady = parts.size() == 1 && parts.get(0).expr.type == Type.DATUM;
-    Expr whole = isReady ? parts.get(0).expr : Expr.of(Type.DATUM, Json.object("tuple", isSpread), exprs(parts));
+    Expr whole =
+        isReady
+            ? parts.get(0).expr
+            : Expr.of(Type.DATUM, Json.object("tuple", isSpread), exprs(parts));
     return new Column(whole, Shape.concatenation(shapes(tuples)));
   }
 
@@ -98,7 +105,9 @@ final class Column {
       return fields.get(index);
     }
     Expr item = Expr.of(expr.type, Json.object("item", index), expr);
-    return expr.type == Type.DATUM ? ofDatum(item, shape.field(index)) : new Column(item, Shape.BYTEARRAY);
+    return expr.type == Type.DATUM
+        ? ofDatum(item, shape.field(index))
+        : new Column(item, Shape.BYTEARRAY);
   }
 
   /** The column of a union that is one of these in each of its inputs. */
@@ -122,7 +131,10 @@ final class Column {
 
   /** This as a value of the plan, which is computed once. */
   Column defined(PlanBuilder plan) {
-    Column whole = fields == null || expr.is("value") ? this : tuple(map(fields, field -> field.defined(plan)));
+    Column whole =
+        fields == null || expr.is("value")
+            ? this
+            : tuple(map(fields, field -> field.defined(plan)));
     return new Column(plan.define(whole.expr), shape, encoding, whole.fields);
   }
 
@@ -133,7 +145,11 @@ final class Column {
     } else if (fields != null) {
       return tuple(map(fields, field -> field.shuffled(plan))).defined(plan);
     }
-    return new Column(plan.define(adapted(plan, ArgumentAdapter.SHUFFLED, ValueEncoding.DATUM)), shape.shuffled(), encoding, null);
+    return new Column(
+        plan.define(adapted(plan, ArgumentAdapter.SHUFFLED, ValueEncoding.DATUM)),
+        shape.shuffled(),
+        encoding,
+        null);
   }
 
   static List<Column> shuffled(PlanBuilder plan, List<Column> columns) {
@@ -142,7 +158,8 @@ final class Column {
 
   /** What an adapter makes of this as a datum. The engine has kernels for the usual types. */
   Expr adapted(PlanBuilder plan, ArgumentAdapter adapter, ValueEncoding result) {
-    Callback callback = new Callback(null, true, Collections.singletonList(ValueEncoding.DATUM), adapter, result);
+    Callback callback =
+        new Callback(null, true, Collections.singletonList(ValueEncoding.DATUM), adapter, result);
     return plan.call(":" + adapter, callback, Collections.singletonList(boxed().expr));
   }
 
@@ -158,7 +175,13 @@ final class Column {
       return this;
     }
     Expr value = plan.parameter(target.type);
-    return new Column(plan.guarded(Callback.check(target), Collections.singletonList(boxed().expr), Collections.singletonList(value), value), target);
+    return new Column(
+        plan.guarded(
+            Callback.check(target),
+            Collections.singletonList(boxed().expr),
+            Collections.singletonList(value),
+            value),
+        target);
   }
 
   static List<Shape> shapes(List<Column> columns) {
@@ -184,7 +207,12 @@ final class Column {
 
   private static List<Expr> leaves(List<Column> columns) {
     List<Expr> values = new ArrayList<>();
-    columns.forEach(column -> values.addAll(column.fields == null ? Collections.singletonList(column.expr) : leaves(column.fields)));
+    columns.forEach(
+        column ->
+            values.addAll(
+                column.fields == null
+                    ? Collections.singletonList(column.expr)
+                    : leaves(column.fields)));
     return values;
   }
 }

@@ -33,7 +33,8 @@ final class Context {
   /** What the script says of an operator's reducers, and whether their files can be seen. */
   Object layout(LogicalRelationalOperator op) throws IOException {
     int parallel = parallel(op);
-    return Json.object("parallel", parallel > 0 ? (Object) parallel : null, "isVisible", script.showsLayout(op));
+    return Json.object(
+        "parallel", parallel > 0 ? (Object) parallel : null, "isVisible", script.showsLayout(op));
   }
 
   /** The number of reducers that the script asks for, which is not positive if it does not. */
@@ -45,7 +46,12 @@ final class Context {
       for (LogicalRelationalOperator shuffle : merged.with(op)) {
         asked = Math.max(asked, shuffle instanceof LOLimit ? 1 : shuffle.getRequestedParallelism());
         for (Operator next : Script.reachable(shuffle, script::outputs, isStep)) {
-          asked = Math.max(asked, isStep.test(next) ? ((LogicalRelationalOperator) next).getRequestedParallelism() : 0);
+          asked =
+              Math.max(
+                  asked,
+                  isStep.test(next)
+                      ? ((LogicalRelationalOperator) next).getRequestedParallelism()
+                      : 0);
         }
       }
     }

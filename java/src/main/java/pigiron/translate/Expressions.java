@@ -78,9 +78,13 @@ final class Expressions {
   boolean accumulates;
 
   private final IdentityHashMap<PhysicalOperator, Shape> shapes = new IdentityHashMap<>();
-  private final IdentityHashMap<PhysicalOperator, Optional<Column>> columns = new IdentityHashMap<>();
+  private final IdentityHashMap<PhysicalOperator, Optional<Column>> columns =
+      new IdentityHashMap<>();
 
-  /** Pig copies a nested statement for each use of it. Here it is computed once, unless it calls a UDF. */
+  /**
+   * Pig copies a nested statement for each use of it. Here it is computed once, unless it calls a
+   * UDF.
+   */
   private final Map<@Nullable String, Column> statements = new HashMap<>();
 
   Expressions(PlanBuilder plan, Relation input, boolean hasTypedScalars) {
@@ -124,7 +128,9 @@ final class Expressions {
     return column;
   }
 
-  /** What an operator gives, if it names a column or works on bags, which no callback can include. */
+  /**
+   * What an operator gives, if it names a column or works on bags, which no callback can include.
+   */
   private @Nullable Column column(PhysicalOperator op) throws Unsupported, IOException {
     Optional<Column> known = columns.get(op);
     if (known == null) {
@@ -147,7 +153,10 @@ final class Expressions {
     if (column != null && statement != null && column.expr.isPure) {
       column = column.defined(plan);
       statements.put(statement, column);
-    } else if (column == null && accumulates && op instanceof POUserFunc && !Callbacks.isBuiltIn((POUserFunc) op)) {
+    } else if (column == null
+        && accumulates
+        && op instanceof POUserFunc
+        && !Callbacks.isBuiltIn((POUserFunc) op)) {
       Shape shape = Callbacks.declaredShape((POUserFunc) op);
       return new Column(new Callbacks(this, op).accumulation(ValueEncoding.of(shape.type)), shape);
     }
@@ -162,32 +171,56 @@ final class Expressions {
     if (column != null) {
       return column;
     } else if (isConstant(op)) {
-      return new Column(constant(isNull(op) ? null : ((ConstantExpression) op).getValue(), encoding), shape);
+      return new Column(
+          constant(isNull(op) ? null : ((ConstantExpression) op).getValue(), encoding), shape);
     } else if (op instanceof POAnd || op instanceof POOr || op instanceof PONot) {
-      List<Column> truths = Column.map(translate(operands), truth -> truth.as(plan, ValueEncoding.BOOLEAN));
-      return new Column(Expr.of(Type.BOOLEAN, op instanceof POAnd ? "and" : op instanceof POOr ? "or" : "not", Column.exprs(truths)), shape);
+      List<Column> truths =
+          Column.map(translate(operands), truth -> truth.as(plan, ValueEncoding.BOOLEAN));
+      return new Column(
+          Expr.of(
+              Type.BOOLEAN,
+              op instanceof POAnd ? "and" : op instanceof POOr ? "or" : "not",
+              Column.exprs(truths)),
+          shape);
     } else if (op instanceof POBinCond) {
       return choose(translate(operands), shape);
     } else if (op instanceof POIsNull && isAtHand(operands.get(0))) {
       return new Column(Expr.of(Type.BOOLEAN, "isNull", translate(operands.get(0)).expr), shape);
-    } else if (op instanceof POUserFunc && Callbacks.builtInName((POUserFunc) op).equals("TOTUPLE") && hasKernel(op)) {
+    } else if (op instanceof POUserFunc
+        && Callbacks.builtInName((POUserFunc) op).equals("TOTUPLE")
+        && hasKernel(op)) {
       return Column.tuple(translate(operands));
     } else if (op instanceof POProject && hasKernel(op)) {
       return translate(operands.get(0)).field(((POProject) op).getColumn());
     } else if (op instanceof POMapLookUp) {
       Expr key = constant(((POMapLookUp) op).getLookUpKey(), ValueEncoding.CHARARRAY);
-      return Column.ofDatum(new Callbacks(this, op).call(":lookUp", ValueEncoding.DATUM, key), shape);
+      return Column.ofDatum(
+          new Callbacks(this, op).call(":lookUp", ValueEncoding.DATUM, key), shape);
     } else if (isOperator(op)) {
-      Function<List<Column>, Expr> apply = args -> Expr.of(encoding.type, Objects.requireNonNull(OPERATORS.get(op.getClass())), Column.exprs(args));
+      Function<List<Column>, Expr> apply =
+          args ->
+              Expr.of(
+                  encoding.type,
+                  Objects.requireNonNull(OPERATORS.get(op.getClass())),
+                  Column.exprs(args));
       boolean isCertain = true;
       for (PhysicalOperator operand : operands) {
         isCertain &= shape(operand).type != DataType.UNKNOWN;
       }
-      return new Column(isCertain ? apply.apply(translate(operands)) : new Callbacks(this, op).guarded(encoding, apply), shape);
+      return new Column(
+          isCertain
+              ? apply.apply(translate(operands))
+              : new Callbacks(this, op).guarded(encoding, apply),
+          shape);
     } else if (op instanceof POCast) {
       return Casts.translate(this, (POCast) op);
+    } else if (op instanceof ComparisonOperator
+        && ((ComparisonOperator) op).getOperandType() == DataType.DATETIME) {
+      return new Column(
+          new Callbacks(this, op).function(":" + op.getClass().getSimpleName(), encoding), shape);
     }
-    String name = encoding.isSimple() || hasKernel(op) || Callbacks.isScalar(op) ? Callbacks.name(op) : "";
+    String name =
+        encoding.isSimple() || hasKernel(op) || Callbacks.isScalar(op) ? Callbacks.name(op) : "";
     return new Column(new Callbacks(this, op).function(name, encoding), shape);
   }
 
@@ -202,8 +235,15 @@ final class Expressions {
   private Column choose(List<Column> operands, Shape shape) {
     Expr condition = operands.get(0).as(plan, ValueEncoding.BOOLEAN).expr;
     boolean areAlike = operands.get(1).encoding == operands.get(2).encoding;
-    List<Column> branches = Column.map(operands.subList(1, 3), branch -> areAlike ? branch : branch.boxed());
-    Expr chosen = Expr.of(branches.get(0).expr.type, "choose", condition, branches.get(0).expr, branches.get(1).expr);
+    List<Column> branches =
+        Column.map(operands.subList(1, 3), branch -> areAlike ? branch : branch.boxed());
+    Expr chosen =
+        Expr.of(
+            branches.get(0).expr.type,
+            "choose",
+            condition,
+            branches.get(0).expr,
+            branches.get(1).expr);
     return areAlike ? new Column(chosen, shape) : Column.ofDatum(chosen, shape);
   }
 
@@ -249,20 +289,32 @@ final class Expressions {
     for (PhysicalOperator operand : Operands.of(op)) {
       byte type = shape(operand).type;
       boolean mayFit = type == declared || (type == DataType.UNKNOWN && isAtHand(operand));
-      if (!mayFit || operand.getResultType() != declared || !ValueEncoding.of(declared).isSimple()) {
+      if (!mayFit
+          || operand.getResultType() != declared
+          || !ValueEncoding.of(declared).isSimple()) {
         return false;
       }
     }
     if (op instanceof POCast) {
-      boolean isText = Casters.isStocks(op) && shape(Operands.of(op).get(0)).type == DataType.BYTEARRAY;
-      return op.getResultType() != DataType.BYTEARRAY && op.getResultType() != declared && (declared != DataType.BYTEARRAY || isText);
+      boolean isText =
+          Casters.isStocks(op) && shape(Operands.of(op).get(0)).type == DataType.BYTEARRAY;
+      return op.getResultType() != DataType.BYTEARRAY
+          && op.getResultType() != declared
+          && (declared != DataType.BYTEARRAY || isText);
     }
     return op instanceof ComparisonOperator || declared == op.getResultType();
   }
 
-  /** Whether the engine can have an operator's value without the JVM encoding a tuple, a bag or a map. */
+  /**
+   * Whether the engine can have an operator's value without the JVM encoding a tuple, a bag or a
+   * map.
+   */
   boolean isAtHand(PhysicalOperator op) throws Unsupported, IOException {
-    return column(op) != null || ValueEncoding.of(shape(op).type).isSimple() || isConstant(op) || op instanceof POBinCond || hasKernel(op);
+    return column(op) != null
+        || ValueEncoding.of(shape(op).type).isSimple()
+        || isConstant(op)
+        || op instanceof POBinCond
+        || hasKernel(op);
   }
 
   /** The same, asked of an item of a GENERATE before it is translated. */
@@ -270,7 +322,9 @@ final class Expressions {
     return isAtHand(checked(expression));
   }
 
-  /** Whether the engine computes an operator that gives, or takes apart, a tuple, a bag or a map. */
+  /**
+   * Whether the engine computes an operator that gives, or takes apart, a tuple, a bag or a map.
+   */
   private boolean hasKernel(PhysicalOperator op) throws Unsupported, IOException {
     List<PhysicalOperator> operands = Operands.of(op);
     for (PhysicalOperator operand : operands) {
@@ -280,18 +334,26 @@ final class Expressions {
     }
     if (op instanceof POCast) {
       Shape operand = shape(operands.get(0));
-      return Casts.changesNothing((POCast) op, operand) || Casts.parses((POCast) op, operand);
+      return Casts.changesNothing((POCast) op, operand)
+          || Casts.parses((POCast) op, operand)
+          || Casts.parsesDateTime((POCast) op, operand);
     }
-    return isField(op) || op instanceof POMapLookUp || (op instanceof POUserFunc && Functions.result((POUserFunc) op, shapes(operands)) != null);
+    return isField(op)
+        || op instanceof POMapLookUp
+        || (op instanceof POUserFunc
+            && Functions.result((POUserFunc) op, shapes(operands)) != null);
   }
 
   /** Whether this is one field of a tuple. */
   private boolean isField(PhysicalOperator op) throws Unsupported, IOException {
-    if (!(op instanceof POProject) || ((POProject) op).isProjectToEnd() || ((POProject) op).getColumns().size() != 1) {
+    if (!(op instanceof POProject)
+        || ((POProject) op).isProjectToEnd()
+        || ((POProject) op).getColumns().size() != 1) {
       return false;
     }
     PhysicalOperator tuple = Operands.of(op).get(0);
-    return tuple.getResultType() == DataType.TUPLE && (shape(tuple).type == DataType.TUPLE || shape(tuple).type == DataType.UNKNOWN);
+    return tuple.getResultType() == DataType.TUPLE
+        && (shape(tuple).type == DataType.TUPLE || shape(tuple).type == DataType.UNKNOWN);
   }
 
   /** What is certain of an operator's result. Finding out leaves the operator whole. */
@@ -313,7 +375,8 @@ final class Expressions {
     return all;
   }
 
-  private Shape findShape(PhysicalOperator op, List<PhysicalOperator> operands) throws Unsupported, IOException {
+  private Shape findShape(PhysicalOperator op, List<PhysicalOperator> operands)
+      throws Unsupported, IOException {
     byte declared = op.getResultType();
     if (isNull(op)) {
       return ValueEncoding.of(declared).isSimple() ? Shape.of(declared) : Shape.NULL;
@@ -327,7 +390,10 @@ final class Expressions {
     } else if (op instanceof POBinCond) {
       PhysicalOperator test = operands.get(0);
       Shape either = Shape.anyOf(shapes(operands.subList(1, 3)));
-      boolean isDecided = test instanceof POIsNull || (test instanceof POUserFunc && Callbacks.builtInName((POUserFunc) test).equals("IsEmpty"));
+      boolean isDecided =
+          test instanceof POIsNull
+              || (test instanceof POUserFunc
+                  && Callbacks.builtInName((POUserFunc) test).equals("IsEmpty"));
       return isDecided ? either : either.orNull();
     } else if (op instanceof POCast) {
       return Casts.result((POCast) op, shape(operands.get(0)));

@@ -23,7 +23,8 @@ final class Flattening {
   private Flattening() {}
 
   /** The rows that a GENERATE makes of its items, which are the columns of {@code items}. */
-  static Relation apply(PlanBuilder plan, Relation items, POForEach foreach) throws Unsupported, IOException {
+  static Relation apply(PlanBuilder plan, Relation items, POForEach foreach)
+      throws Unsupported, IOException {
     Relation rows = items;
     List<Column> held = new ArrayList<>(items.columns);
     List<Column> tuples = new ArrayList<>();
@@ -37,26 +38,42 @@ final class Flattening {
       } else if (value.shape.type != DataType.TUPLE) {
         Column bag = bag(value, nulls);
         value = new Column(plan.given(Type.DATUM), bag.shape.item());
-        Object members = Json.object("bag", plan.id(bag.expr), "tuple", plan.id(value.expr), "columns", Column.boundary(plan, held));
+        Object members =
+            Json.object(
+                "bag",
+                plan.id(bag.expr),
+                "tuple",
+                plan.id(value.expr),
+                "columns",
+                Column.boundary(plan, held));
         rows = rows.then(plan.node("unnest", members, rows.node));
       }
       // The fields of a null are nulls, so it needs no padding if the widths agree.
       Column tuple = value.shape.width() == nulls ? value : value.orNulls(nulls).defined(plan);
       boolean isFixed = tuple.shape.width() > 0;
-      tuples.add(isFixed ? Column.tuple(IntStream.range(0, tuple.shape.width()).mapToObj(tuple::field).collect(Collectors.toList())).defined(plan) : tuple);
+      tuples.add(
+          isFixed
+              ? Column.tuple(
+                      IntStream.range(0, tuple.shape.width())
+                          .mapToObj(tuple::field)
+                          .collect(Collectors.toList()))
+                  .defined(plan)
+              : tuple);
       held.add(tuples.get(item));
     }
     return rowsOf(plan, rows, tuples);
   }
 
-  private static Relation rowsOf(PlanBuilder plan, Relation rows, List<Column> tuples) throws Unsupported {
+  private static Relation rowsOf(PlanBuilder plan, Relation rows, List<Column> tuples)
+      throws Unsupported {
     List<Column> fixed = new ArrayList<>();
     for (int i = 0; i < tuples.size(); i++) {
       List<Column> fields = tuples.get(i).fields;
       if (fields == null) {
         Column rest = Column.concatenation(tuples.subList(i, tuples.size())).defined(plan);
         Relation ragged = rows.then(rows.node, Relation.columnsOf(plan, tuples));
-        ragged.fields = index -> index < fixed.size() ? fixed.get(index) : rest.field(index - fixed.size());
+        ragged.fields =
+            index -> index < fixed.size() ? fixed.get(index) : rest.field(index - fixed.size());
         return ragged;
       }
       fixed.addAll(fields);
@@ -86,6 +103,8 @@ final class Flattening {
     } else if (shape.type == DataType.BAG) {
       return value;
     }
-    return new Column(Expr.of(Type.DATUM, Json.object("flattened", nulls), value.boxed().expr), Shape.holding(DataType.BAG, tuple));
+    return new Column(
+        Expr.of(Type.DATUM, Json.object("flattened", nulls), value.boxed().expr),
+        Shape.holding(DataType.BAG, tuple));
   }
 }

@@ -20,18 +20,26 @@ import pigiron.plan.Expr;
 import pigiron.values.BatchFunction;
 import pigiron.values.Type;
 
-/** What is certain of the tuples, bags and maps that the engine's own kernels give. */
+/** What is certain of the datetimes, tuples, bags and maps that the engine's own kernels give. */
 final class Functions {
   private Functions() {}
 
   /** The shape of a call's result, if it is one of those; else null. */
   static @Nullable Shape result(POUserFunc call, List<Shape> args) throws FrontendException {
     if (call.getFunc() instanceof BatchFunction) {
-      return Shape.ofText(new ResourceFieldSchema(call.getFunc().outputSchema(null).getField(0))).neverNull();
+      return Shape.ofText(new ResourceFieldSchema(call.getFunc().outputSchema(null).getField(0)))
+          .neverNull();
     } else if (args.isEmpty() || call.getFuncSpec().getCtorArgs() != null) {
       return null;
     }
     switch (Callbacks.builtInName(call)) {
+      case "ToDate":
+      case "ToDateISO":
+      case "ToDate2ARGS":
+      case "ToDate3ARGS":
+      case "AddDuration":
+      case "SubtractDuration":
+        return Shape.of(DataType.DATETIME);
       case "TOKENIZE":
       case "STRSPLITTOBAG":
       case "KEYSET":
@@ -45,8 +53,12 @@ final class Functions {
       case "TOBAG":
         return Shape.holding(DataType.BAG, Shape.anyOf(each(args, Functions::asTuple)));
       case "TOMAP":
-        List<Shape> values = IntStream.range(0, args.size() / 2).mapToObj(i -> args.get(2 * i + 1)).collect(Collectors.toList());
-        return Shape.holding(DataType.MAP, values.isEmpty() ? Shape.ANY : Shape.anyOf(values)).orNull();
+        List<Shape> values =
+            IntStream.range(0, args.size() / 2)
+                .mapToObj(i -> args.get(2 * i + 1))
+                .collect(Collectors.toList());
+        return Shape.holding(DataType.MAP, values.isEmpty() ? Shape.ANY : Shape.anyOf(values))
+            .orNull();
       case "VALUELIST":
       case "VALUESET":
         return Shape.singles(args.get(0).item().orNull());
@@ -74,13 +86,18 @@ final class Functions {
     if (value.type == DataType.TUPLE) {
       return value.mayBeNull ? value.neverNull().or(asTuple(Shape.NULL)) : value;
     }
-    return value.type == DataType.UNKNOWN ? Shape.holding(DataType.TUPLE, Shape.ANY) : Shape.tuple(Collections.singletonList(value));
+    return value.type == DataType.UNKNOWN
+        ? Shape.holding(DataType.TUPLE, Shape.ANY)
+        : Shape.tuple(Collections.singletonList(value));
   }
 
   private static Shape groups(PhysicalOperator pattern) {
     try {
       if (pattern instanceof ConstantExpression) {
-        int groups = Pattern.compile(String.valueOf(((ConstantExpression) pattern).getValue())).matcher("").groupCount();
+        int groups =
+            Pattern.compile(String.valueOf(((ConstantExpression) pattern).getValue()))
+                .matcher("")
+                .groupCount();
         return Shape.tuple(Collections.nCopies(groups, Shape.CHARARRAY));
       }
     } catch (PatternSyntaxException e) {

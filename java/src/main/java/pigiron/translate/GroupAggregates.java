@@ -38,7 +38,8 @@ final class GroupAggregates {
   private List<Expr> distinct = Collections.emptyList();
   private final NestedOrder order;
 
-  private GroupAggregates(Expressions groups, Grouping grouping, NestedBag bag) throws Unsupported, IOException {
+  private GroupAggregates(Expressions groups, Grouping grouping, NestedBag bag)
+      throws Unsupported, IOException {
     this.plan = groups.plan;
     this.grouping = grouping;
     this.input = bag.input;
@@ -53,12 +54,16 @@ final class GroupAggregates {
    * What {@code op} gives for each group, if accumulators can compute it; else null. They see the
    * rows of all groups, so after a FILTER of the groups they must not warn or fail.
    */
-  static @Nullable Column translate(Expressions groups, Grouping grouping, PhysicalOperator op) throws Unsupported, IOException {
+  static @Nullable Column translate(Expressions groups, Grouping grouping, PhysicalOperator op)
+      throws Unsupported, IOException {
     NestedBag bag = NestedBag.of(op);
     if (bag != null && bag.isBounded() && (!grouping.isFiltered || bag.isHarmless())) {
       return new GroupAggregates(groups, grouping, bag).firstRows();
     }
-    bag = op instanceof POUserFunc && Operands.of(op).size() == 1 ? NestedBag.of(Operands.of(op).get(0)) : null;
+    bag =
+        op instanceof POUserFunc && Operands.of(op).size() == 1
+            ? NestedBag.of(Operands.of(op).get(0))
+            : null;
     if (bag == null || !bag.isStreamed() || (grouping.isFiltered && !bag.isHarmless())) {
       return null;
     }
@@ -69,17 +74,25 @@ final class GroupAggregates {
       GroupAggregates own = new GroupAggregates(groups, grouping, bag);
       return grouping.isFiltered && Aggregates.mayFail(name, own.rows.input)
           ? null
-          : new Aggregates(own.plan, own::accumulated, own.condition).translate(name, own.rows.input);
+          : new Aggregates(own.plan, own::accumulated, own.condition)
+              .translate(name, own.rows.input);
     }
-    boolean combines = call.getFunc() instanceof Algebraic && !name.equals("Distinct") && !bag.isSorted();
-    return combines && (!grouping.isFiltered || !name.isEmpty()) ? new GroupAggregates(groups, grouping, bag).algebraic(call) : null;
+    boolean combines =
+        call.getFunc() instanceof Algebraic && !name.equals("Distinct") && !bag.isSorted();
+    return combines && (!grouping.isFiltered || !name.isEmpty())
+        ? new GroupAggregates(groups, grouping, bag).algebraic(call)
+        : null;
   }
 
   private Column firstRows() {
     Column tuple = rows.input.tuple().shuffled(plan);
     Expr entry = Expr.of(Type.BYTEARRAY, "list", order.key.encoded(), tuple.expr);
-    Expr kept = accumulated(Type.BYTEARRAY, Json.object("top", order.constantLimit), entry.where(condition));
-    Expr bag = Expr.of(Type.DATUM, Json.object("keptRows", Json.object("isReversed", order.isReversed)), kept);
+    Expr kept =
+        accumulated(
+            Type.BYTEARRAY, Json.object("top", order.constantLimit), entry.where(condition));
+    Expr bag =
+        Expr.of(
+            Type.DATUM, Json.object("keptRows", Json.object("isReversed", order.isReversed)), kept);
     return new Column(plan.define(bag), Shape.holding(DataType.BAG, tuple.shape));
   }
 
@@ -93,17 +106,29 @@ final class GroupAggregates {
       Key key = new Key(plan, true, false);
       for (Column column : rows.input.columns) {
         // The bytes of a list are equal just when its items are.
-        key.add(column.encoding == ValueEncoding.BYTEARRAYS ? new Column(column.expr, Shape.BYTEARRAY) : column, false);
+        key.add(
+            column.encoding == ValueEncoding.BYTEARRAYS
+                ? new Column(column.expr, Shape.BYTEARRAY)
+                : column,
+            false);
       }
-      distinct = key.compared().stream().map(part -> part.where(condition)).collect(Collectors.toList());
+      distinct =
+          key.compared().stream().map(part -> part.where(condition)).collect(Collectors.toList());
       if (condition != null) {
         distinct.add(condition);
       }
       distinct.replaceAll(plan::define);
     } else {
       // A computed column must not warn or fail for a row that is not in the bag.
-      UnaryOperator<Column> inBag = column -> column.expr.args.isEmpty() ? column : column.with(plan.define(column.expr.where(condition)));
-      rows = rows.on(rows.input.then(rows.input.node, Column.map(NestedBag.projection(rows, step), inBag)));
+      UnaryOperator<Column> inBag =
+          column ->
+              column.expr.args.isEmpty()
+                  ? column
+                  : column.with(plan.define(column.expr.where(condition)));
+      rows =
+          rows.on(
+              rows.input.then(
+                  rows.input.node, Column.map(NestedBag.projection(rows, step), inBag)));
     }
   }
 
@@ -113,23 +138,33 @@ final class GroupAggregates {
 
   /** Has the JVM run the three stages of an algebraic function, as Pig's combiner does. */
   private Column algebraic(POUserFunc call) throws IOException {
-    Callback initial = stage(call, POUserFunc.INITIAL, ArgumentAdapter.BAG_OF_THE_VALUE, ValueEncoding.DATUM);
-    Callback merge = stage(call, POUserFunc.INTERMEDIATE, ArgumentAdapter.NONE, ValueEncoding.DATUM);
-    Expr partial = plan.call("", initial, Collections.singletonList(rows.input.tuple().expr)).where(condition);
+    Callback initial =
+        stage(call, POUserFunc.INITIAL, ArgumentAdapter.BAG_OF_THE_VALUE, ValueEncoding.DATUM);
+    Callback merge =
+        stage(call, POUserFunc.INTERMEDIATE, ArgumentAdapter.NONE, ValueEncoding.DATUM);
+    Expr partial =
+        plan.call("", initial, Collections.singletonList(rows.input.tuple().expr)).where(condition);
     Expr merged = accumulated(Type.DATUM, Json.object("combine", plan.register(merge)), partial);
     Shape shape = Callbacks.declaredShape(call);
     ValueEncoding result = ValueEncoding.of(shape.type);
-    List<Expr> argument = Collections.singletonList(new Column(merged, Shape.ANY).shuffled(plan).expr);
-    Expr value = plan.call("", stage(call, POUserFunc.FINAL, ArgumentAdapter.BAG_OF_THE_VALUE, result), argument);
+    List<Expr> argument =
+        Collections.singletonList(new Column(merged, Shape.ANY).shuffled(plan).expr);
+    Expr value =
+        plan.call(
+            "", stage(call, POUserFunc.FINAL, ArgumentAdapter.BAG_OF_THE_VALUE, result), argument);
     if (condition != null || grouping.inputs.size() > 1) {
       // Pig calls the function itself on an empty bag.
-      Expr ofNothing = plan.call("", stage(call, null, ArgumentAdapter.BAG_OF_THE_VALUE, result), argument);
-      value = Expr.of(result.type, "choose", Expr.of(Type.BOOLEAN, "isNull", merged), ofNothing, value);
+      Expr ofNothing =
+          plan.call("", stage(call, null, ArgumentAdapter.BAG_OF_THE_VALUE, result), argument);
+      value =
+          Expr.of(result.type, "choose", Expr.of(Type.BOOLEAN, "isNull", merged), ofNothing, value);
     }
     return new Column(value, shape);
   }
 
-  private static Callback stage(POUserFunc call, @Nullable Byte which, ArgumentAdapter adapter, ValueEncoding result) throws IOException {
+  private static Callback stage(
+      POUserFunc call, @Nullable Byte which, ArgumentAdapter adapter, ValueEncoding result)
+      throws IOException {
     POUserFunc stage;
     try {
       stage = call.clone();
@@ -139,7 +174,13 @@ final class GroupAggregates {
     if (which != null) {
       stage.setAlgebraicFunction(which);
     }
-    stage.setResultType(which == null || which == POUserFunc.FINAL ? call.getResultType() : DataType.TUPLE);
-    return new Callback(Operands.planOf(stage), Callbacks.isBuiltIn(call), Collections.singletonList(ValueEncoding.DATUM), adapter, result);
+    stage.setResultType(
+        which == null || which == POUserFunc.FINAL ? call.getResultType() : DataType.TUPLE);
+    return new Callback(
+        Operands.planOf(stage),
+        Callbacks.isBuiltIn(call),
+        Collections.singletonList(ValueEncoding.DATUM),
+        adapter,
+        result);
   }
 }

@@ -35,9 +35,12 @@ final class GroupRows {
   }
 
   /** Throws unless just one item uses the bag, and flattens its rows in their order. */
-  static Relation translate(Context context, Grouping grouping, Expressions expressions, POForEach foreach) throws Unsupported, IOException {
+  static Relation translate(
+      Context context, Grouping grouping, Expressions expressions, POForEach foreach)
+      throws Unsupported, IOException {
     List<PhysicalPlan> plans = foreach.getInputPlans();
-    int[] users = IntStream.range(0, plans.size()).filter(item -> usesBag(plans.get(item))).toArray();
+    int[] users =
+        IntStream.range(0, plans.size()).filter(item -> usesBag(plans.get(item))).toArray();
     NestedBag bag = users.length == 1 ? NestedBag.of(Operands.result(plans.get(users[0]))) : null;
     if (bag == null || !foreach.getToBeFlattened().get(users[0])) {
       throw new Unsupported("it does more than flatten the bag");
@@ -57,7 +60,10 @@ final class GroupRows {
     List<Column> items = new ArrayList<>();
     for (int item = 0; item < plans.size(); item++) {
       Column column = item == users[0] ? sorted.tuple() : ofKey.translate(plans.get(item));
-      boolean givesOneRow = !foreach.getToBeFlattened().get(item) || column.shape.type == DataType.TUPLE || Flattening.isScalar(column.shape);
+      boolean givesOneRow =
+          !foreach.getToBeFlattened().get(item)
+              || column.shape.type == DataType.TUPLE
+              || Flattening.isScalar(column.shape);
       if (!column.expr.isPure || !givesOneRow) {
         throw new Unsupported("something else must be computed once for each group");
       }
@@ -77,7 +83,11 @@ final class GroupRows {
       // What follows an ORDER or a LIMIT must see only the rows that are left, and in their order.
       sort();
     }
-    rows = rows.on(step instanceof POFilter ? Steps.filter(rows, (POFilter) step) : Steps.project(context.plan, rows.input, NestedBag.projection(rows, step)));
+    rows =
+        rows.on(
+            step instanceof POFilter
+                ? Steps.filter(rows, (POFilter) step)
+                : Steps.project(context.plan, rows.input, NestedBag.projection(rows, step)));
   }
 
   private void sort() throws Unsupported, IOException {
@@ -89,11 +99,12 @@ final class GroupRows {
     PlanBuilder plan = context.plan;
     List<Column> held = new ArrayList<>(rows.input.columns);
     held.addAll(grouping.key.columns());
-    Map<String, @Nullable Object> members = Json.object(
-        "group", grouping.key.describe(),
-        "order", order.key.describe(),
-        "limit", order.limit == null ? null : (Object) plan.id(order.limit),
-        "columns", Column.boundary(plan, held));
+    Map<String, @Nullable Object> members =
+        Json.object(
+            "group", grouping.key.describe(),
+            "order", order.key.describe(),
+            "limit", order.limit == null ? null : (Object) plan.id(order.limit),
+            "columns", Column.boundary(plan, held));
     rows = rows.on(Sorts.sort(context, grouping.op, rows.input, members));
     isSorted = true;
   }

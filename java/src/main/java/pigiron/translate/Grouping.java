@@ -9,7 +9,10 @@ import pigiron.plan.Json;
 import pigiron.plan.PlanBuilder;
 import pigiron.values.Type;
 
-/** What a GROUP or a COGROUP was made of, so that functions of its bags can be computed without them. */
+/**
+ * What a GROUP or a COGROUP was made of, so that functions of its bags can be computed without
+ * them.
+ */
 final class Grouping {
   final LOCogroup op;
 
@@ -33,23 +36,35 @@ final class Grouping {
   }
 
   /** A function of {@code value} over one input's rows of each group, or over its distinct ones. */
-  Expr accumulated(PlanBuilder plan, int input, Type type, Object function, Expr value, List<Expr> distinct) {
+  Expr accumulated(
+      PlanBuilder plan, int input, Type type, Object function, Expr value, List<Expr> distinct) {
     List<Integer> keys = new ArrayList<>();
     distinct.forEach(part -> keys.add(plan.id(onAllRows(plan, input, part))));
     if (!distinct.isEmpty() && inputs.size() > 1) {
       // This tells a row of nulls from a row of another input.
       keys.add(plan.id(onAllRows(plan, input, plan.once(Expr.integer(Type.BOOLEAN, 1)))));
     }
-    Object members = Json.object("function", function, "value", plan.id(onAllRows(plan, input, value)), "distinct", keys);
+    Object members =
+        Json.object(
+            "function",
+            function,
+            "value",
+            plan.id(onAllRows(plan, input, value)),
+            "distinct",
+            keys);
     return plan.define(Expr.of(type, Json.object("accumulated", members)));
   }
 
-  /** A COGROUP aggregates the union of its inputs, where one input's value is null in the others. */
+  /**
+   * A COGROUP aggregates the union of its inputs, where one input's value is null in the others.
+   */
   private Expr onAllRows(PlanBuilder plan, int input, Expr value) {
     if (inputs.size() == 1) {
       return value;
     }
-    List<Expr> sources = new ArrayList<>(Collections.nCopies(inputs.size(), plan.once(Expr.constant(value.type, "null"))));
+    List<Expr> sources =
+        new ArrayList<>(
+            Collections.nCopies(inputs.size(), plan.once(Expr.constant(value.type, "null"))));
     sources.set(input, value);
     return plan.merged(sources);
   }

@@ -88,11 +88,19 @@ public final class Inputs {
 
   /** Which of some operators seems to give the most. A LIMIT or a GROUP ALL gives little. */
   int largest(List<Operator> operators) throws FrontendException {
-    Predicate<Operator> isSmall = op -> op instanceof LOLimit || (op instanceof LOSort && ((LOSort) op).getLimit() >= 0)
-        || (op instanceof LOCogroup && ((LOCogroup) op).getExpressionPlans().get(0).get(0).getSources().get(0) instanceof org.apache.pig.newplan.logical.expression.ConstantExpression);
+    Predicate<Operator> isSmall =
+        op ->
+            op instanceof LOLimit
+                || (op instanceof LOSort && ((LOSort) op).getLimit() >= 0)
+                || (op instanceof LOCogroup
+                    && ((LOCogroup) op).getExpressionPlans().get(0).get(0).getSources().get(0)
+                        instanceof org.apache.pig.newplan.logical.expression.ConstantExpression);
     List<Long> sizes = new ArrayList<>();
     for (Operator op : operators) {
-      Set<Operator> sources = isSmall.test(op) ? new HashSet<>() : Script.reachable(op, script::inputs, isSmall.negate());
+      Set<Operator> sources =
+          isSmall.test(op)
+              ? new HashSet<>()
+              : Script.reachable(op, script::inputs, isSmall.negate());
       sources.add(op);
       long bytes = 0;
       for (Operator source : sources) {
@@ -151,7 +159,9 @@ public final class Inputs {
         "files",
         files,
         "splitBytes",
-        load == null || files.isEmpty() ? null : MapTasks.splitBytes(script.conf, load.fixedFiles().get(0).path()),
+        load == null || files.isEmpty()
+            ? null
+            : MapTasks.splitBytes(script.conf, load.fixedFiles().get(0).path()),
         "isStable",
         load != null && isOpen && !mayChange(op),
         "isStoredEarlier",

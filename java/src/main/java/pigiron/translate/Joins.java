@@ -47,7 +47,8 @@ final class Joins {
     }
   }
 
-  static Relation translate(Context context, LOJoin op, List<Relation> inputs) throws Unsupported, IOException {
+  static Relation translate(Context context, LOJoin op, List<Relation> inputs)
+      throws Unsupported, IOException {
     List<Key> keys = keys(context, op, op::getJoinPlan, inputs);
     List<Object> sides = new ArrayList<>();
     List<Column> rows = new ArrayList<>();
@@ -55,8 +56,12 @@ final class Joins {
       // Pig's flag is true for an input without which there is no row.
       boolean isOuter = op.getInnerFlags().length == 2;
       sides.add(side(context, op, side, keys.get(side), isOuter && !op.isInner(1 - side)));
-      boolean isStreamedByStock = Script.isMerge(op) || (op.getJoinType() == LOJoin.JOINTYPE.REPLICATED && side == 0);
-      Relation input = isStreamedByStock ? inputs.get(side) : StockShuffle.rows(context, op, op.getJoinPlan(side), inputs.get(side));
+      boolean isStreamedByStock =
+          Script.isMerge(op) || (op.getJoinType() == LOJoin.JOINTYPE.REPLICATED && side == 0);
+      Relation input =
+          isStreamedByStock
+              ? inputs.get(side)
+              : StockShuffle.rows(context, op, op.getJoinPlan(side), inputs.get(side));
       int nulls = isOuter && !op.isInner(side) ? input(context, op, side).getSchema().size() : 0;
       rows.add(carried(context.plan, side, input, nulls, !isStreamedByStock));
     }
@@ -64,7 +69,8 @@ final class Joins {
   }
 
   /** A replicated join on a constant. The input that seems largest is the one that is streamed. */
-  static Relation cross(Context context, LOCross op, List<Relation> given, Inputs sizes) throws Unsupported, IOException {
+  static Relation cross(Context context, LOCross op, List<Relation> given, Inputs sizes)
+      throws Unsupported, IOException {
     Groups.checkNoPartitioner(op);
     PlanBuilder plan = context.plan;
     List<Relation> inputs = new ArrayList<>(given);
@@ -72,8 +78,14 @@ final class Joins {
     if (context.script.showsLayout(op) || context.parallel(op) > 1) {
       // Stock crosses in reducers, which name the parts and share the work.
       Key row = new Key(plan, false, false);
-      row.add(new Column(Expr.of(Type.BYTEARRAY, "concatenate", inputs.get(streamed).tuple().expr), Shape.BYTEARRAY), false);
-      inputs.set(streamed, Sorts.sort(context, op, inputs.get(streamed), Json.object("group", row.describe())));
+      row.add(
+          new Column(
+              Expr.of(Type.BYTEARRAY, "concatenate", inputs.get(streamed).tuple().expr),
+              Shape.BYTEARRAY),
+          false);
+      inputs.set(
+          streamed,
+          Sorts.sort(context, op, inputs.get(streamed), Json.object("group", row.describe())));
     }
     List<Object> sides = new ArrayList<>();
     List<Column> rows = new ArrayList<>();
@@ -83,7 +95,12 @@ final class Joins {
       sides.add(side(context, op, side, key, false));
       rows.add(carried(plan, side, inputs.get(side), 0, true));
     }
-    return join(context, op, Json.object("asked", "replicated", "sides", sides, "streamed", streamed), inputs, rows);
+    return join(
+        context,
+        op,
+        Json.object("asked", "replicated", "sides", sides, "streamed", streamed),
+        inputs,
+        rows);
   }
 
   private static LogicalRelationalOperator input(Context context, Operator op, int side) {
@@ -91,23 +108,41 @@ final class Joins {
   }
 
   static Object side(Context context, Operator op, int side, Key key, boolean isPreserved) {
-    return Json.object("alias", String.valueOf(input(context, op, side).getAlias()), "key", key.describe(), "isPreserved", isPreserved);
+    return Json.object(
+        "alias",
+        String.valueOf(input(context, op, side).getAlias()),
+        "key",
+        key.describe(),
+        "isPreserved",
+        isPreserved);
   }
 
   /** One input's row on the rows of the join, where it may be padding of so many {@code nulls}. */
-  static Column carried(PlanBuilder plan, int side, Relation input, int nulls, boolean isShuffled) throws IOException {
-    UnaryOperator<Column> carry = column -> {
-      Column carried = column.with(plan.carried(side, column.expr));
-      carried = nulls > 0 ? carried.orNull() : carried;
-      return isShuffled ? carried.shuffled(plan) : carried;
-    };
-    return input.hasSchema() ? Column.tuple(Column.map(input.columns, carry)) : carry.apply(nulls > 0 ? input.tuple() : input.row()).orNulls(nulls);
+  static Column carried(PlanBuilder plan, int side, Relation input, int nulls, boolean isShuffled)
+      throws IOException {
+    UnaryOperator<Column> carry =
+        column -> {
+          Column carried = column.with(plan.carried(side, column.expr));
+          carried = nulls > 0 ? carried.orNull() : carried;
+          return isShuffled ? carried.shuffled(plan) : carried;
+        };
+    return input.hasSchema()
+        ? Column.tuple(Column.map(input.columns, carry))
+        : carry.apply(nulls > 0 ? input.tuple() : input.row()).orNulls(nulls);
   }
 
-  static Relation join(Context context, LogicalRelationalOperator op, Map<String, @Nullable Object> members, List<Relation> inputs, List<Column> rows) throws Unsupported, IOException {
+  static Relation join(
+      Context context,
+      LogicalRelationalOperator op,
+      Map<String, @Nullable Object> members,
+      List<Relation> inputs,
+      List<Column> rows)
+      throws Unsupported, IOException {
     members.put("alias", String.valueOf(op.getAlias()));
     members.put("layout", context.layout(op));
-    int node = context.plan.node("join", members, inputs.stream().map(input -> input.node).toArray(Integer[]::new));
+    int node =
+        context.plan.node(
+            "join", members, inputs.stream().map(input -> input.node).toArray(Integer[]::new));
     return new Relation(node, Relation.columnsOf(context.plan, rows), inputs, inputs.size());
   }
 
@@ -122,24 +157,34 @@ final class Joins {
     }
   }
 
-  static List<Key> keys(Context context, LogicalRelationalOperator op, IntFunction<Collection<LogicalExpressionPlan>> plans, List<Relation> inputs) throws Unsupported, IOException {
+  static List<Key> keys(
+      Context context,
+      LogicalRelationalOperator op,
+      IntFunction<Collection<LogicalExpressionPlan>> plans,
+      List<Relation> inputs)
+      throws Unsupported, IOException {
     int parts = plans.apply(0).size();
     List<Key> keys = new ArrayList<>();
     for (int side = 0; side < inputs.size(); side++) {
-      keys.add(op instanceof LOJoin && Script.isMerge((LOJoin) op) ? new Key(context.plan, parts > 1, false) : StockShuffle.key(context, op, parts > 1));
+      keys.add(
+          op instanceof LOJoin && Script.isMerge((LOJoin) op)
+              ? new Key(context.plan, parts > 1, false)
+              : StockShuffle.key(context, op, parts > 1));
     }
     for (int part = 0; part < parts; part++) {
       List<Column> columns = new ArrayList<>();
       byte declared = DataType.BYTEARRAY;
       for (int side = 0; side < inputs.size(); side++) {
-        PhysicalPlan expression = context.scratch.of(op, new ArrayList<>(plans.apply(side)).get(part));
+        PhysicalPlan expression =
+            context.scratch.of(op, new ArrayList<>(plans.apply(side)).get(part));
         declared = Operands.result(expression).getResultType();
         if (DataType.isComplex(declared)) {
           throw new Unsupported("its key is a " + DataType.findTypeName(declared));
         }
         columns.add(context.expressions(op, inputs.get(side)).translate(expression));
       }
-      boolean areAllBytearrays = Column.encodings(columns).stream().allMatch(ValueEncoding.BYTEARRAY::equals);
+      boolean areAllBytearrays =
+          Column.encodings(columns).stream().allMatch(ValueEncoding.BYTEARRAY::equals);
       for (int side = 0; side < inputs.size(); side++) {
         keys.get(side).addForJoin(columns.get(side), declared, areAllBytearrays);
       }

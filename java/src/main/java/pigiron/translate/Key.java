@@ -70,16 +70,22 @@ final class Key {
 
   private void add(Column given, byte declared, boolean isDescending) {
     // Pig's shuffle casts a lone key to its declared class, whatever a UDF or a loader gave.
-    boolean isCast = !isTuple && declared != DataType.BYTEARRAY && ValueEncoding.of(declared).isSimple();
+    boolean isCast =
+        !isTuple && declared != DataType.BYTEARRAY && ValueEncoding.of(declared).isSimple();
     Column column = isCast ? given.as(plan, ValueEncoding.of(declared)) : given;
     // It wraps a lone key that is declared a bytearray, and that is another type, in a tuple.
-    boolean isWrapped = !isTuple && declared == DataType.BYTEARRAY && column.encoding != ValueEncoding.BYTEARRAY;
+    boolean isWrapped =
+        !isTuple && declared == DataType.BYTEARRAY && column.encoding != ValueEncoding.BYTEARRAY;
     column = (isWrapped ? column.boxed() : column).defined(plan);
     if (column.encoding == ValueEncoding.CHARARRAY) {
       // It also turns half a surrogate pair into a question mark, as printing does.
       column = column.with(plan.define(Expr.of(Type.CHARARRAY, "print", column.expr)));
     }
-    add(column, column.expr.type == Type.DATUM ? sortable(column) : column.expr, declared, isDescending);
+    add(
+        column,
+        column.expr.type == Type.DATUM ? sortable(column) : column.expr,
+        declared,
+        isDescending);
   }
 
   /** Adds a part of a join's key, which must be encoded alike on all sides. */
@@ -95,7 +101,9 @@ final class Key {
     if (declared != DataType.BYTEARRAY) {
       // As in Pig's replicated join, equal numbers or instants must also print the same.
       Expr isPresent = Expr.of(Type.BOOLEAN, "not", Expr.of(Type.BOOLEAN, "isNull", column.expr));
-      compared = Expr.of(Type.BYTEARRAY, "concatenate", compared, column.shuffled(plan).expr).where(isPresent);
+      compared =
+          Expr.of(Type.BYTEARRAY, "concatenate", compared, column.shuffled(plan).expr)
+              .where(isPresent);
     }
     add(column, compared, declared, false);
   }
@@ -105,13 +113,26 @@ final class Key {
   }
 
   private void add(Column column, Expr compared, byte declared, boolean isDescending) {
-    ArgumentAdapter hash = declared == DataType.BYTEARRAY && !isTuple ? ArgumentAdapter.HASH_OF_A_BYTEARRAY : ArgumentAdapter.HASH;
-    parts.add(new Part(column, plan.define(compared), isDescending, column.expr.type == Type.DATUM ? hash : null));
+    ArgumentAdapter hash =
+        declared == DataType.BYTEARRAY && !isTuple
+            ? ArgumentAdapter.HASH_OF_A_BYTEARRAY
+            : ArgumentAdapter.HASH;
+    parts.add(
+        new Part(
+            column,
+            plan.define(compared),
+            isDescending,
+            column.expr.type == Type.DATUM ? hash : null));
   }
 
-  /** Keys with a null in them are equal only within one input of a COGROUP, whose number is given. */
+  /**
+   * Keys with a null in them are equal only within one input of a COGROUP, whose number is given.
+   */
   void keepNullsApart(Expr input) {
-    List<Expr> nulls = parts.stream().map(part -> Expr.of(Type.BOOLEAN, "isNull", part.compared)).collect(Collectors.toList());
+    List<Expr> nulls =
+        parts.stream()
+            .map(part -> Expr.of(Type.BOOLEAN, "isNull", part.compared))
+            .collect(Collectors.toList());
     inputOfNulls = plan.define(input.where(Expr.of(Type.BOOLEAN, "or", nulls)));
   }
 
@@ -157,16 +178,16 @@ final class Key {
 
   private @Nullable Integer inJvm(
       Part part, @Nullable ArgumentAdapter adapter, ValueEncoding result) {
-    return adapter == null
-        ? null
-        : (Integer)
-            plan.id(part.column.adapted(plan, adapter, result));
+    return adapter == null ? null : (Integer) plan.id(part.column.adapted(plan, adapter, result));
   }
 
   Object describe() {
     List<Object> described = new ArrayList<>();
     for (Part part : parts) {
-      boolean isInTuple = isTuple || part.hash == ArgumentAdapter.HASH_OF_A_BYTEARRAY || part.column.shape.type == DataType.TUPLE;
+      boolean isInTuple =
+          isTuple
+              || part.hash == ArgumentAdapter.HASH_OF_A_BYTEARRAY
+              || part.column.shape.type == DataType.TUPLE;
       ArgumentAdapter serialise =
           isInTuple ? ArgumentAdapter.SERIALISED_FIELD : ArgumentAdapter.SERIALISED_KEY;
       described.add(
@@ -182,7 +203,9 @@ final class Key {
                       ValueEncoding.BYTEARRAY)));
     }
     if (inputOfNulls != null) {
-      described.add(Json.object("value", plan.id(inputOfNulls), "hash", plan.id(Expr.constant(Type.INT, "null"))));
+      described.add(
+          Json.object(
+              "value", plan.id(inputOfNulls), "hash", plan.id(Expr.constant(Type.INT, "null"))));
     }
     return Json.object(
         "parts",

@@ -90,7 +90,11 @@ final class Loads {
     }
 
     Integer width = declared == null ? null : (Integer) (declared.size() - tags);
-    Map<String, @Nullable Object> dialect = FirstHeader.describe(firstHeader(context.script, op, text.dialect, declared, tags), text.dialect, context.script.conf);
+    Map<String, @Nullable Object> dialect =
+        FirstHeader.describe(
+            firstHeader(context.script, op, text.dialect, declared, tags),
+            text.dialect,
+            context.script.conf);
     dialect.put("piggybank", text.piggybank);
     int node = plan.scan(load, dialect, width, stored == null);
     Relation relation = new Relation(node, columns, Collections.emptyList());

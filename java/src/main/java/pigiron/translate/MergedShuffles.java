@@ -26,8 +26,9 @@ import org.apache.pig.newplan.logical.relational.LogicalRelationalOperator;
 import pigiron.settings.Settings;
 
 /**
- * Which shuffles after a SPLIT stock Pig would merge into one MapReduce job. Those share the greatest
- * PARALLEL and, if their keys differ in type, wrap each key in a tuple. Both show in the part files.
+ * Which shuffles after a SPLIT stock Pig would merge into one MapReduce job. Those share the
+ * greatest PARALLEL and, if their keys differ in type, wrap each key in a tuple. Both show in the
+ * part files.
  */
 final class MergedShuffles {
   /** Only jobs of one kind are merged, and among equally many the earlier kind is. */
@@ -54,10 +55,14 @@ final class MergedShuffles {
   /** The shuffles in the job of {@code op}, itself included. */
   List<LogicalRelationalOperator> with(LogicalRelationalOperator op) throws IOException {
     Operator first = null;
-    for (Operator source = script.input(op); isStep(source) || source instanceof LOSplit; source = script.input(source)) {
+    for (Operator source = script.input(op);
+        isStep(source) || source instanceof LOSplit;
+        source = script.input(source)) {
       first = source instanceof LOSplit ? source : first;
     }
-    boolean merges = !Settings.isTez(script.conf) && script.conf.getBoolean(PigConfiguration.PIG_OPT_MULTIQUERY, true);
+    boolean merges =
+        !Settings.isTez(script.conf)
+            && script.conf.getBoolean(PigConfiguration.PIG_OPT_MULTIQUERY, true);
     if (merges && first != null && seenSplits.add(first)) {
       merge(first);
     }
@@ -67,8 +72,14 @@ final class MergedShuffles {
   boolean wrapsKeys(LogicalRelationalOperator op) throws IOException {
     Set<Byte> types = new HashSet<>();
     for (LogicalRelationalOperator shuffle : with(op)) {
-      List<LogicalExpressionPlan> key = shuffle instanceof LOCogroup ? ((LOCogroup) shuffle).getExpressionPlans().get(0) : Collections.emptyList();
-      types.add(key.size() == 1 ? ((LogicalExpression) key.get(0).getSources().get(0)).getType() : DataType.TUPLE);
+      List<LogicalExpressionPlan> key =
+          shuffle instanceof LOCogroup
+              ? ((LOCogroup) shuffle).getExpressionPlans().get(0)
+              : Collections.emptyList();
+      types.add(
+          key.size() == 1
+              ? ((LogicalExpression) key.get(0).getSources().get(0)).getType()
+              : DataType.TUPLE);
     }
     return types.size() > 1;
   }
@@ -77,7 +88,10 @@ final class MergedShuffles {
     return op instanceof LOFilter || op instanceof LOForEach || op instanceof LOSplitOutput;
   }
 
-  /** Returns the shuffles that join the SPLIT's own job, which may be merged again at an earlier SPLIT. */
+  /**
+   * Returns the shuffles that join the SPLIT's own job, which may be merged again at an earlier
+   * SPLIT.
+   */
   private List<LogicalRelationalOperator> merge(Operator split) throws IOException {
     Map<Kind, List<List<LogicalRelationalOperator>>> candidates = new EnumMap<>(Kind.class);
     for (Operator branch : script.outputs(split)) {
@@ -86,7 +100,10 @@ final class MergedShuffles {
         candidates.computeIfAbsent(kinds.get(job.get(0)), unused -> new ArrayList<>()).add(job);
       }
     }
-    List<List<LogicalRelationalOperator>> most = candidates.values().stream().max(Comparator.comparingInt(List::size)).orElse(Collections.emptyList());
+    List<List<LogicalRelationalOperator>> most =
+        candidates.values().stream()
+            .max(Comparator.comparingInt(List::size))
+            .orElse(Collections.emptyList());
     List<LogicalRelationalOperator> merged = new ArrayList<>();
     (most.size() > 1 ? most : candidates.getOrDefault(Kind.COMBINED, most)).forEach(merged::addAll);
     merged.forEach(shuffle -> jobs.put(shuffle, merged));

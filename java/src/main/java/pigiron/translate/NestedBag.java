@@ -37,8 +37,8 @@ final class NestedBag {
   final List<PhysicalOperator> steps = new ArrayList<>();
 
   /**
-   * A letter for each step: Filter, Projection, Generate, Distinct, Sort, Limit by a small constant,
-   * Top, or X for any other. A letter in lower case calls a user's function.
+   * A letter for each step: Filter, Projection, Generate, Distinct, Sort, Limit by a small
+   * constant, Top, or X for any other. A letter in lower case calls a user's function.
    */
   private String kinds = "";
 
@@ -51,14 +51,21 @@ final class NestedBag {
     List<PhysicalOperator> operands = Operands.of(op);
     if (Expressions.isColumn(op)) {
       POProject column = (POProject) op;
-      return column.isProjectToEnd() || column.getColumns().get(0) == 0 ? null : new NestedBag(column.getColumns().get(0) - 1);
+      return column.isProjectToEnd() || column.getColumns().get(0) == 0
+          ? null
+          : new NestedBag(column.getColumns().get(0) - 1);
     }
     boolean isStep = op instanceof POProject || !(op instanceof ExpressionOperator) || isTop(op);
-    NestedBag bag = isStep && operands.size() == (isTop(op) ? 3 : 1) ? of(operands.get(operands.size() - 1)) : null;
+    NestedBag bag =
+        isStep && operands.size() == (isTop(op) ? 3 : 1)
+            ? of(operands.get(operands.size() - 1))
+            : null;
     // This one only turns the rows of a nested statement back into a bag.
     if (bag != null && !(op instanceof PORelationToExprProject)) {
       bag.steps.add(op);
-      boolean callsUdf = expressions(op).anyMatch(part -> part instanceof POUserFunc && !Callbacks.isPure((POUserFunc) part));
+      boolean callsUdf =
+          expressions(op)
+              .anyMatch(part -> part instanceof POUserFunc && !Callbacks.isPure((POUserFunc) part));
       bag.kinds += callsUdf ? kind(op).toLowerCase(Locale.ROOT) : kind(op);
     }
     return bag;
@@ -69,14 +76,20 @@ final class NestedBag {
       return ((POProject) step).isProjectToEnd() ? "X" : "P";
     } else if (step instanceof POForEach) {
       POForEach foreach = (POForEach) step;
-      return foreach.getToBeFlattened().contains(true) || Operands.copiesWholeRow(foreach) ? "X" : "G";
+      return foreach.getToBeFlattened().contains(true) || Operands.copiesWholeRow(foreach)
+          ? "X"
+          : "G";
     } else if (step instanceof POSort) {
       POSort sort = (POSort) step;
-      return sort.getMSortFunc() != null ? "X" : sort.getLimit() < 0 ? "S" : "S" + limitKind(sort.getLimit());
+      return sort.getMSortFunc() != null
+          ? "X"
+          : sort.getLimit() < 0 ? "S" : "S" + limitKind(sort.getLimit());
     } else if (step instanceof POLimit) {
       return ((POLimit) step).getLimitPlan() == null ? limitKind(((POLimit) step).getLimit()) : "X";
     } else if (isTop(step)) {
-      boolean isPlain = NestedOrder.constant(step, 1) >= 0 && limitKind(NestedOrder.constant(step, 0)).equals("L");
+      boolean isPlain =
+          NestedOrder.constant(step, 1) >= 0
+              && limitKind(NestedOrder.constant(step, 0)).equals("L");
       return isPlain ? "T" : "X";
     }
     return step instanceof POFilter ? "F" : step instanceof PODistinct ? "D" : "X";
@@ -108,14 +121,23 @@ final class NestedBag {
   boolean isHarmless() {
     return steps.stream()
         .flatMap(NestedBag::expressions)
-        .noneMatch(op -> op instanceof POCast || op instanceof Divide || op instanceof Mod || op instanceof POUserFunc || op instanceof PORegexp || op instanceof POMapLookUp);
+        .noneMatch(
+            op ->
+                op instanceof POCast
+                    || op instanceof Divide
+                    || op instanceof Mod
+                    || op instanceof POUserFunc
+                    || op instanceof PORegexp
+                    || op instanceof POMapLookUp);
   }
 
   private static Stream<PhysicalOperator> expressions(PhysicalOperator step) {
     List<PhysicalPlan> plans =
         step instanceof POFilter
             ? Collections.singletonList(((POFilter) step).getPlan())
-            : step instanceof POForEach ? ((POForEach) step).getInputPlans() : Collections.emptyList();
+            : step instanceof POForEach
+                ? ((POForEach) step).getInputPlans()
+                : Collections.emptyList();
     return plans.stream().flatMap(plan -> StreamSupport.stream(plan.spliterator(), false));
   }
 
@@ -124,9 +146,11 @@ final class NestedBag {
   }
 
   /** The columns that a projection gives, or a nested FOREACH that flattens nothing. */
-  static List<Column> projection(Expressions expressions, PhysicalOperator step) throws Unsupported, IOException {
+  static List<Column> projection(Expressions expressions, PhysicalOperator step)
+      throws Unsupported, IOException {
     if (step instanceof POProject && !((POProject) step).isProjectToEnd()) {
-      return ((POProject) step).getColumns().stream().map(expressions.input::column).collect(Collectors.toList());
+      return ((POProject) step)
+          .getColumns().stream().map(expressions.input::column).collect(Collectors.toList());
     } else if (step instanceof POForEach && kind(step).equals("G")) {
       return Steps.items(expressions, (POForEach) step);
     }

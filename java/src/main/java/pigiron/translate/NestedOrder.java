@@ -43,7 +43,10 @@ final class NestedOrder {
       if (sort.getLimit() >= 0) {
         limit(rows, sort.getLimit(), null);
       }
-    } else if (NestedBag.isTop(step) && isEmpty() && constant(step, 0) >= 0 && constant(step, 1) >= 0) {
+    } else if (NestedBag.isTop(step)
+        && isEmpty()
+        && constant(step, 0) >= 0
+        && constant(step, 1) >= 0) {
       top(rows, (POUserFunc) step);
     } else {
       return false;
@@ -78,7 +81,8 @@ final class NestedOrder {
   /** One of the first arguments of TOP, or -1 if that is not a plain number. */
   static int constant(PhysicalOperator call, int index) {
     PhysicalOperator argument = Operands.of(call).get(index);
-    Object value = argument instanceof ConstantExpression ? ((ConstantExpression) argument).getValue() : null;
+    Object value =
+        argument instanceof ConstantExpression ? ((ConstantExpression) argument).getValue() : null;
     return value instanceof Integer ? (Integer) value : -1;
   }
 }

@@ -67,12 +67,17 @@ public final class Operands {
 
   /** What the copies of one nested statement have in common; null for any other operator. */
   static @Nullable String statement(PhysicalOperator op) {
-    if (op instanceof ExpressionOperator || op.getAlias() == null || op.getOriginalLocations().isEmpty()) {
+    if (op instanceof ExpressionOperator
+        || op.getAlias() == null
+        || op.getOriginalLocations().isEmpty()) {
       return null;
     }
     // Pig may move a LIMIT into the ORDER before it.
     long limit = op instanceof POSort ? ((POSort) op).getLimit() : -1;
-    return op.getClass().getName() + op.getOriginalLocations() + limit + of(op).stream().map(Operands::statement).collect(Collectors.toList());
+    return op.getClass().getName()
+        + op.getOriginalLocations()
+        + limit
+        + of(op).stream().map(Operands::statement).collect(Collectors.toList());
   }
 
   /** Whether this is {@code GENERATE *} of rows without a schema. */

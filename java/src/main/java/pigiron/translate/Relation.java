@@ -99,7 +99,8 @@ final class Relation {
     for (Column tuple : tuples) {
       if (tuple.encoding == ValueEncoding.BYTEARRAYS) {
         lists.add(tuple.expr);
-      } else if (tuple.fields != null && Column.encodings(tuple.fields).stream().allMatch(ValueEncoding.BYTEARRAY::equals)) {
+      } else if (tuple.fields != null
+          && Column.encodings(tuple.fields).stream().allMatch(ValueEncoding.BYTEARRAY::equals)) {
         lists.add(Expr.of(Type.BYTEARRAY, "list", Column.exprs(tuple.fields)));
       } else {
         return Collections.singletonList(Column.concatenation(tuples).asRow().defined(plan));

@@ -59,9 +59,9 @@ public final class Report {
           reason != null
               ? "left to Pig: " + reason
               : strategy == null ? "native" : "native (" + strategy + ")";
-      String line = kind(script, op) + " " + op.getAlias() + ": " + where;
+      String line = name(script, op) + ": " + where;
       LOG.info("pigiron: " + line);
-      LISTENER.get().accept(new Placement(kind(script, op), op.getAlias(), reason));
+      LISTENER.get().accept(new Placement(kind(script, op), alias(op), reason));
       all++;
       ours += reason == null ? 1 : 0;
       if (reason != null && (op instanceof LOJoin || Storages.isOurs(op))) {
@@ -76,6 +76,20 @@ public final class Report {
           1000);
     }
     LOG.info("pigiron: " + ours + " of " + all + " operators run natively");
+  }
+
+  static String name(Script script, LogicalRelationalOperator op) {
+    return kind(script, op) + " " + alias(op);
+  }
+
+  /**
+   * Pig makes up an alias such as 32-2 for an operator in brackets. Its line means more to a user.
+   */
+  private static String alias(LogicalRelationalOperator op) {
+    boolean isMadeUp = op.getAlias() == null || Character.isDigit(op.getAlias().charAt(0));
+    return isMadeUp && op.getLocation().line() > 0
+        ? "in line " + op.getLocation().line()
+        : String.valueOf(op.getAlias());
   }
 
   /** The operator's keyword in Pig Latin. */

@@ -33,7 +33,8 @@ final class RowGuarantees {
   /** Pig's replicated join passes on the rows that it streams without encoding them. */
   void checkWorthPacking(LogicalRelationalOperator op) throws FrontendException, Unsupported {
     if (!script.isStrict && holds(op.getSchema(), DataType.BAG)) {
-      throw new Unsupported("the bags of " + op.getAlias() + " would cost more to pack than the join saves");
+      throw new Unsupported(
+          "the bags of " + op.getAlias() + " would cost more to pack than the join saves");
     }
   }
 

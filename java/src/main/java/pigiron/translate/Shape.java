@@ -29,7 +29,9 @@ final class Shape {
   /** A tuple's fields, if their number is known. */
   private final @Nullable List<Shape> fields;
 
-  /** Each field of any other tuple, each tuple of a bag or each value of a map; null for anything. */
+  /**
+   * Each field of any other tuple, each tuple of a bag or each value of a map; null for anything.
+   */
   private final @Nullable Shape item;
 
   final boolean mayBeNull;
@@ -37,7 +39,12 @@ final class Shape {
   /** Whether stock's shuffle has already done to the value whatever it does. */
   private final boolean isShuffled;
 
-  private Shape(byte type, @Nullable List<Shape> fields, @Nullable Shape item, boolean mayBeNull, boolean isShuffled) {
+  private Shape(
+      byte type,
+      @Nullable List<Shape> fields,
+      @Nullable Shape item,
+      boolean mayBeNull,
+      boolean isShuffled) {
     this.type = type;
     this.fields = fields;
     this.item = item;
@@ -67,7 +74,8 @@ final class Shape {
 
   /** What the converter of text makes of a bytearray under this schema. */
   static Shape ofText(ResourceFieldSchema schema) {
-    List<Shape> inner = Arrays.stream(inner(schema)).map(Shape::ofText).collect(Collectors.toList());
+    List<Shape> inner =
+        Arrays.stream(inner(schema)).map(Shape::ofText).collect(Collectors.toList());
     switch (schema.getType()) {
       case DataType.TUPLE:
         return (inner.isEmpty() ? holding(DataType.TUPLE, BYTEARRAY) : tuple(inner)).orNull();
@@ -110,10 +118,14 @@ final class Shape {
     }
     List<Shape> both = null;
     if (width() >= 0 && width() == other.width()) {
-      both = IntStream.range(0, width()).mapToObj(i -> field(i).or(other.field(i))).collect(Collectors.toList());
+      both =
+          IntStream.range(0, width())
+              .mapToObj(i -> field(i).or(other.field(i)))
+              .collect(Collectors.toList());
     }
     Shape items = both == null && DataType.isComplex(type) ? item().or(other.item()) : null;
-    return new Shape(type, both, items, mayBeNull || other.mayBeNull, isShuffled && other.isShuffled);
+    return new Shape(
+        type, both, items, mayBeNull || other.mayBeNull, isShuffled && other.isShuffled);
   }
 
   /** A tuple with the fields of all these tuples. */
@@ -121,7 +133,8 @@ final class Shape {
     List<Shape> fields = new ArrayList<>();
     for (Shape tuple : tuples) {
       if (tuple.width() < 0) {
-        return holding(DataType.TUPLE, anyOf(tuples.stream().map(Shape::item).collect(Collectors.toList())));
+        return holding(
+            DataType.TUPLE, anyOf(tuples.stream().map(Shape::item).collect(Collectors.toList())));
       }
       IntStream.range(0, tuple.width()).forEach(i -> fields.add(tuple.field(i)));
     }
@@ -146,7 +159,8 @@ final class Shape {
   }
 
   Shape field(int index) {
-    Shape field = fields == null ? item().orNull() : index < fields.size() ? inside(fields.get(index)) : NULL;
+    Shape field =
+        fields == null ? item().orNull() : index < fields.size() ? inside(fields.get(index)) : NULL;
     return mayBeNull ? field.orNull() : field;
   }
 
@@ -159,12 +173,17 @@ final class Shape {
     return isShuffled ? inner.shuffled() : inner;
   }
 
-  /** Stock's shuffle reduces a datetime's zone to an offset, and rebuilds a map in another order. */
+  /**
+   * Stock's shuffle reduces a datetime's zone to an offset, and rebuilds a map in another order.
+   */
   boolean mayChangeInShuffle() {
     if (type == DataType.TUPLE || type == DataType.BAG) {
-      return fields == null ? item().mayChangeInShuffle() : !isShuffled && fields.stream().anyMatch(Shape::mayChangeInShuffle);
+      return fields == null
+          ? item().mayChangeInShuffle()
+          : !isShuffled && fields.stream().anyMatch(Shape::mayChangeInShuffle);
     }
-    return !isShuffled && (type == DataType.UNKNOWN || type == DataType.MAP || type == DataType.DATETIME);
+    return !isShuffled
+        && (type == DataType.UNKNOWN || type == DataType.MAP || type == DataType.DATETIME);
   }
 
   /** Whether a cast to this schema is sure to leave the value as it is. */
@@ -174,7 +193,8 @@ final class Shape {
       return type == DataType.NULL || (type == schema.getType() && type != DataType.BIGINTEGER);
     }
     return type == DataType.TUPLE
-        ? width() == inner.length && IntStream.range(0, inner.length).allMatch(i -> field(i).conformsTo(inner[i]))
+        ? width() == inner.length
+            && IntStream.range(0, inner.length).allMatch(i -> field(i).conformsTo(inner[i]))
         : item().conformsTo(inner[0]);
   }
 }

@@ -30,7 +30,10 @@ final class Sorts {
       throw new Unsupported("it has a comparator of its own");
     }
     Relation rows = StockShuffle.rows(context, op, op.getSortColPlans(), input);
-    Map<String, @Nullable Object> members = Json.object("order", key(context, op, input, op.getSortColPlans(), op.getAscendingCols()).describe());
+    Map<String, @Nullable Object> members =
+        Json.object(
+            "order",
+            key(context, op, input, op.getSortColPlans(), op.getAscendingCols()).describe());
     if (op.getLimit() >= 0) {
       members.put("limit", context.plan.id(Expr.integer(Type.LONG, op.getLimit())));
     }
@@ -38,7 +41,12 @@ final class Sorts {
   }
 
   /** The rows after a sort node, whose own {@code members} say how it sorts. */
-  static Relation sort(Context context, LogicalRelationalOperator op, Relation rows, Map<String, @Nullable Object> members) throws Unsupported, IOException {
+  static Relation sort(
+      Context context,
+      LogicalRelationalOperator op,
+      Relation rows,
+      Map<String, @Nullable Object> members)
+      throws Unsupported, IOException {
     members.putIfAbsent("columns", Column.boundary(context.plan, rows.columns));
     members.put("layout", context.layout(op));
     return rows.shuffled(context.plan, context.plan.node("sort", members, rows.node));
@@ -77,7 +85,15 @@ final class Sorts {
     Key key = key(context, op, input, parts, op.getAscendingCol());
     Relation rows = StockShuffle.rows(context, op, parts, input);
     Object columns = Column.boundary(plan, rows.columns);
-    int node = op.isRowNumber() ? input.node : sort(context, op, rows, Json.object("order", key.describe(), "keepsTiesTogether", true)).node;
+    int node =
+        op.isRowNumber()
+            ? input.node
+            : sort(
+                    context,
+                    op,
+                    rows,
+                    Json.object("order", key.describe(), "keepsTiesTogether", true))
+                .node;
     Expr rank = plan.given(Type.LONG);
     Object members =
         Json.object(
@@ -107,7 +123,8 @@ final class Sorts {
     for (int i = 0; i < parts.size(); i++) {
       PhysicalPlan expression = context.scratch.of(op, parts.get(i));
       byte declared = Operands.result(expression).getResultType();
-      key.addForShuffle(part(context.expressions(op, input), expression), declared, !ascends.get(i));
+      key.addForShuffle(
+          part(context.expressions(op, input), expression), declared, !ascends.get(i));
     }
     return key;
   }
@@ -115,6 +132,8 @@ final class Sorts {
   /** One part of a sort's key, which may be a whole row without a schema. */
   static Column part(Expressions expressions, PhysicalPlan part) throws Unsupported, IOException {
     PhysicalOperator result = Operands.result(part);
-    return Expressions.isColumn(result) && ((POProject) result).isStar() ? expressions.input.row() : expressions.translate(part);
+    return Expressions.isColumn(result) && ((POProject) result).isStar()
+        ? expressions.input.row()
+        : expressions.translate(part);
   }
 }

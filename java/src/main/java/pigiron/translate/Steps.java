@@ -47,23 +47,37 @@ final class Steps {
     return expressions.translate(filter.getPlan()).as(expressions.plan, ValueEncoding.BOOLEAN).expr;
   }
 
-  /** A tuple, a bag or a map that only the JVM can compute is worth encoding only if {@code mayEncode}. */
-  static Relation foreach(Expressions expressions, POForEach foreach, boolean mayEncode) throws Unsupported, IOException {
+  /**
+   * A tuple, a bag or a map that only the JVM can compute is worth encoding only if {@code
+   * mayEncode}.
+   */
+  static Relation foreach(Expressions expressions, POForEach foreach, boolean mayEncode)
+      throws Unsupported, IOException {
     if (Operands.copiesWholeRow(foreach)) {
       return expressions.input;
     }
     for (int item = 0; item < foreach.getInputPlans().size(); item++) {
       PhysicalPlan expression = foreach.getInputPlans().get(item);
-      boolean isEncoded = mayEncode || foreach.getToBeFlattened().get(item) || Casters.isStocks(Operands.result(expression));
-      if (!isEncoded && DataType.isComplex(Operands.result(expression).getResultType()) && !expressions.isAtHand(expression)) {
-        throw new Unsupported("a function gives a tuple, a bag or a map, and no JOIN, GROUP or ORDER follows that would gain from converting it");
+      boolean isEncoded =
+          mayEncode
+              || foreach.getToBeFlattened().get(item)
+              || Casters.isStocks(Operands.result(expression));
+      if (!isEncoded
+          && DataType.isComplex(Operands.result(expression).getResultType())
+          && !expressions.isAtHand(expression)) {
+        throw new Unsupported(
+            "a function gives a tuple, a bag or a map, and no JOIN, GROUP or ORDER follows that would gain from converting it");
       }
     }
-    return Flattening.apply(expressions.plan, project(expressions.plan, expressions.input, items(expressions, foreach)), foreach);
+    return Flattening.apply(
+        expressions.plan,
+        project(expressions.plan, expressions.input, items(expressions, foreach)),
+        foreach);
   }
 
   /** A column for each item of a GENERATE, before any is flattened. */
-  static List<Column> items(Expressions expressions, POForEach foreach) throws Unsupported, IOException {
+  static List<Column> items(Expressions expressions, POForEach foreach)
+      throws Unsupported, IOException {
     List<Column> items = new ArrayList<>();
     for (PhysicalPlan item : foreach.getInputPlans()) {
       items.add(expressions.translate(item));

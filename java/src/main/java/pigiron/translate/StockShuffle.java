@@ -41,11 +41,13 @@ final class StockShuffle {
     Script script = context.script;
     // Tez compares values only where it merges several inputs.
     boolean isByValue =
-        Settings.isTez(script.conf) && (script.inputs(op).size() > 1 || followsUnionOfVertices(script, op));
+        Settings.isTez(script.conf)
+            && (script.inputs(op).size() > 1 || followsUnionOfVertices(script, op));
     return new Key(
         context.plan,
         isTuple,
-        !isByValue && !(op instanceof LOCogroup && reducer(context, (LOCogroup) op).usesSecondarySort));
+        !isByValue
+            && !(op instanceof LOCogroup && reducer(context, (LOCogroup) op).usesSecondarySort));
   }
 
   private static boolean followsUnionOfVertices(Script script, Operator op) {
@@ -53,7 +55,6 @@ final class StockShuffle {
         next ->
             next instanceof LOLoad
                 || next instanceof LOLimit
-                
                 || (Script.mayShuffle(next) && !staysInTask(next));
     Function<Operator, List<Operator>> streamed =
         next -> staysInTask(next) ? script.inputs(next).subList(0, 1) : script.inputs(next);
@@ -119,14 +120,22 @@ final class StockShuffle {
     Script script = context.script;
     Reducer reducer = new Reducer();
     Predicate<Operator> isFilter = LOFilter.class::isInstance;
-    Operator user = Script.reachable(op, script::outputs, isFilter).stream().filter(isFilter.negate()).findFirst().orElse(op);
+    Operator user =
+        Script.reachable(op, script::outputs, isFilter).stream()
+            .filter(isFilter.negate())
+            .findFirst()
+            .orElse(op);
     if (!(user instanceof LOForEach)) {
       return reducer;
     }
     POForEach foreach = (POForEach) context.scratch.of(user);
     boolean isNext = op.equals(script.input(user));
-    boolean mayCombine = isNext && script.inputs(op).size() == 1 && !script.conf.getBoolean(PigConfiguration.PIG_EXEC_NO_COMBINER, false);
-    List<?> combined = mayCombine ? CombinerOptimizerUtil.findAlgebraicOps(foreach.getInputPlans()) : null;
+    boolean mayCombine =
+        isNext
+            && script.inputs(op).size() == 1
+            && !script.conf.getBoolean(PigConfiguration.PIG_EXEC_NO_COMBINER, false);
+    List<?> combined =
+        mayCombine ? CombinerOptimizerUtil.findAlgebraicOps(foreach.getInputPlans()) : null;
     if (combined != null) {
       reducer.combines = !combined.isEmpty();
       return reducer;
@@ -139,11 +148,15 @@ final class StockShuffle {
     if (map.size() > 1) {
       map.addAsLeaf(new POUnion(Operands.newKey()));
     }
-    if (!script.conf.getBoolean(PigConfiguration.PIG_EXEC_NO_SECONDARY_KEY, false) && (map.size() == 1 || !Settings.isTez(script.conf))) {
-      SecondaryKeyOptimizerUtil.SecondaryKeyOptimizerInfo outcome = new SecondaryKeyOptimizerUtil().applySecondaryKeySort(map, reduce);
+    if (!script.conf.getBoolean(PigConfiguration.PIG_EXEC_NO_SECONDARY_KEY, false)
+        && (map.size() == 1 || !Settings.isTez(script.conf))) {
+      SecondaryKeyOptimizerUtil.SecondaryKeyOptimizerInfo outcome =
+          new SecondaryKeyOptimizerUtil().applySecondaryKeySort(map, reduce);
       reducer.usesSecondarySort = outcome != null && outcome.isUseSecondaryKey();
     }
-    if (isNext && script.conf.getBoolean(PigConfiguration.PIG_OPT_ACCUMULATOR, true) && callsAccumulator(user)) {
+    if (isNext
+        && script.conf.getBoolean(PigConfiguration.PIG_OPT_ACCUMULATOR, true)
+        && callsAccumulator(user)) {
       AccumulatorOptimizerUtil.addAccumulator(reduce, reduce.getRoots());
       reducer.accumulates = foreach.isAccumulative();
     }
@@ -151,6 +164,8 @@ final class StockShuffle {
   }
 
   private static boolean callsAccumulator(Operator foreach) throws FrontendException {
-    return Script.calls(foreach).stream().map(UserFuncExpression::getEvalFunc).anyMatch(function -> function instanceof Accumulator && !Callbacks.isBuiltIn(function));
+    return Script.calls(foreach).stream()
+        .map(UserFuncExpression::getEvalFunc)
+        .anyMatch(function -> function instanceof Accumulator && !Callbacks.isBuiltIn(function));
   }
 }

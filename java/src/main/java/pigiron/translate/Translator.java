@@ -50,7 +50,8 @@ public final class Translator {
     translation = new Translation(context);
   }
 
-  public static Translation translate(Script script, Inputs inputs) throws IOException, Unsupported {
+  public static Translation translate(Script script, Inputs inputs)
+      throws IOException, Unsupported {
     script.checkRewritable();
     Translator translator = new Translator(script, inputs);
     for (int number = 0; number < script.operators.size(); number++) {
@@ -65,7 +66,7 @@ public final class Translator {
       if (op instanceof LOStore) {
         store((LOStore) op);
       } else if (script.outputs(op).isEmpty()) {
-        throw new Unsupported("nothing uses its rows");
+        throw new Unsupported("no STORE or DUMP uses it");
       } else {
         relations.put(op, build(op));
       }
@@ -113,14 +114,15 @@ public final class Translator {
     translation.storers.put(op, Storages.ours(op.getOutputSpec().getFuncSpec()));
     Relation relation = relations.get(script.input(op));
     if (relation != null) {
-      context.plan.toText(relation.node, Column.exprs(relation.columns), !relation.hasSchema(), storage.dialect);
+      context.plan.toText(
+          relation.node, Column.exprs(relation.columns), !relation.hasSchema(), storage.dialect);
       translation.outputs.add(
           new Translation.Output(
               op,
               script.input(op),
               new OutputDecoder(OutputDecoder.Kind.TEXT, Collections.emptyList())));
     } else if (storage.isStock() && !script.isStrict) {
-      throw new Unsupported("its rows come from Pig, which stores them as fast");
+      throw followsPig(script.input(op));
     }
   }
 
@@ -158,7 +160,7 @@ public final class Translator {
       // Packing Pig's rows would have Pig compute more of them than LIMIT needs.
       return Sorts.limit(context, (LOLimit) op, nativeInput(op));
     }
-    throw new Unsupported("it has no native form");
+    throw new Unsupported("Pigiron does not implement it");
   }
 
   private Relation load(LOLoad op) throws Unsupported, IOException {
@@ -175,7 +177,9 @@ public final class Translator {
     if (grouping != null && grouping.op.equals(script.input(op))) {
       try {
         POForEach trial = (POForEach) context.scratch.of(op);
-        return grouping.inputs.size() > 1 ? CogroupJoin.translate(context, grouping, trial) : GroupRows.translate(context, grouping, context.expressions(op, input), trial);
+        return grouping.inputs.size() > 1
+            ? CogroupJoin.translate(context, grouping, trial)
+            : GroupRows.translate(context, grouping, context.expressions(op, input), trial);
       } catch (Unsupported needsBags) {
         expressions.accumulates = StockShuffle.reducer(context, grouping.op).accumulates;
       }
@@ -186,7 +190,8 @@ public final class Translator {
 
   private Relation join(LOJoin op) throws Unsupported, IOException {
     Joins.checkAllowed(script, op);
-    if (op.getJoinType() == LOJoin.JOINTYPE.REPLICATED && !relations.containsKey(script.input(op))) {
+    if (op.getJoinType() == LOJoin.JOINTYPE.REPLICATED
+        && !relations.containsKey(script.input(op))) {
       new RowGuarantees(script).checkWorthPacking((LogicalRelationalOperator) script.input(op));
     }
     return Joins.translate(context, op, anyInputs(op));
@@ -199,16 +204,24 @@ public final class Translator {
   private Relation relation(Operator op) throws Unsupported {
     Relation relation = relations.get(op);
     if (relation == null) {
-      throw new Unsupported("its rows come from Pig");
+      throw followsPig(op);
     }
     return relation;
+  }
+
+  private Unsupported followsPig(Operator input) {
+    return new Unsupported(
+        "it follows "
+            + Report.name(script, (LogicalRelationalOperator) input)
+            + ", which Pig runs, and would gain nothing by itself");
   }
 
   /** The native rows of each input or, where Pig runs it, its tuples packed. */
   private List<Relation> anyInputs(Operator op) throws Unsupported, IOException {
     List<Relation> all = new ArrayList<>();
     for (Operator input : script.inputs(op)) {
-      all.add(relations.containsKey(input) ? relation(input) : packed(input, op instanceof LOCogroup));
+      all.add(
+          relations.containsKey(input) ? relation(input) : packed(input, op instanceof LOCogroup));
     }
     return all;
   }
@@ -224,9 +237,7 @@ public final class Translator {
     translation.packings.put(op, new Translation.Packing(encodings, isGrouped));
     boolean mayFollowShuffle =
         script.lineage(op).stream()
-            .anyMatch(
-                source ->
-                    Script.mayShuffle(source) || source instanceof LOLimit);
+            .anyMatch(source -> Script.mayShuffle(source) || source instanceof LOLimit);
     int consumer = plan.setOrigin(script.operators.indexOf(op));
     int node =
         plan.node(

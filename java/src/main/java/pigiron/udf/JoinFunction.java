@@ -26,7 +26,8 @@ import pigiron.values.BatchFunction;
 import pigiron.values.ValueEncoding;
 
 /** Both join functions, as Pig sees them: a call gives the bag of a file's rows with its key. */
-public abstract class JoinFunction extends EvalFunc<DataBag> implements MayReturnEmptyBags, BatchFunction {
+public abstract class JoinFunction extends EvalFunc<DataBag>
+    implements MayReturnEmptyBags, BatchFunction {
   private final boolean isMerge;
   private final String[] arguments;
   private final Definition defined;
@@ -106,7 +107,8 @@ public abstract class JoinFunction extends EvalFunc<DataBag> implements MayRetur
   }
 
   @Override
-  public final byte @Nullable [] compute(List<ValueEncoding> encodings, byte[] keys) throws IOException {
+  public final byte @Nullable [] compute(List<ValueEncoding> encodings, byte[] keys)
+      throws IOException {
     try {
       return (lookup != null ? lookup : open()).find(encodings, keys);
     } catch (IOException e) {

@@ -38,7 +38,9 @@ final class Lookup implements Closeable {
       plan.given.get(part).write(key.get(part), arguments);
     }
     arguments.endRow();
-    return (DataBag) Objects.requireNonNull(ValueEncoding.DATUM.read(new RowReader(stage.find(arguments.drain()))));
+    return (DataBag)
+        Objects.requireNonNull(
+            ValueEncoding.DATUM.read(new RowReader(stage.find(arguments.drain()))));
   }
 
   /** See {@link BatchFunction}. */

@@ -29,7 +29,8 @@ final class Accumulation {
     List<Object> whole = ((Tuple) call.processInput().result).getAll();
     Map<Integer, Iterator<Tuple>> bags = new TreeMap<>();
     for (int i = 0; i < whole.size(); i++) {
-      boolean isConstant = call.getInputs() != null && call.getInputs().get(i) instanceof ConstantExpression;
+      boolean isConstant =
+          call.getInputs() != null && call.getInputs().get(i) instanceof ConstantExpression;
       if (whole.get(i) instanceof DataBag && !isConstant) {
         bags.put(i, ((DataBag) whole.get(i)).iterator());
       }
@@ -39,7 +40,8 @@ final class Accumulation {
       do {
         function.accumulate(nextPiece(whole, bags));
       } while (bags.values().stream().anyMatch(Iterator::hasNext)
-          && !(function instanceof TerminatingAccumulator && ((TerminatingAccumulator<?>) function).isFinished()));
+          && !(function instanceof TerminatingAccumulator
+              && ((TerminatingAccumulator<?>) function).isFinished()));
       Object value = function.getValue();
       function.cleanup();
       return value;
@@ -48,7 +50,8 @@ final class Accumulation {
     }
   }
 
-  private static Tuple nextPiece(List<Object> whole, Map<Integer, Iterator<Tuple>> bags) throws IOException {
+  private static Tuple nextPiece(List<Object> whole, Map<Integer, Iterator<Tuple>> bags)
+      throws IOException {
     Tuple piece = TupleFactory.getInstance().newTuple(whole);
     int room = Math.max(1, AccumulatorOptimizerUtil.getAccumulativeBatchSize());
     for (Map.Entry<Integer, Iterator<Tuple>> bag : bags.entrySet()) {

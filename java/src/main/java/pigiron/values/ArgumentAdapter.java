@@ -38,16 +38,21 @@ public enum ArgumentAdapter {
   DOUBLE_OR_NULL;
 
   Tuple apply(Tuple values) throws IOException {
-    return this == NONE || this == PIECES ? values : TupleFactory.getInstance().newTuple(argument(values));
+    return this == NONE || this == PIECES
+        ? values
+        : TupleFactory.getInstance().newTuple(argument(values));
   }
 
   private @Nullable Object argument(Tuple values) throws IOException {
     switch (this) {
       case BAG_OF_THE_VALUE:
-        return values.isNull(0) ? new NonSpillableDataBag() : new SingleTupleBag((Tuple) values.get(0));
+        return values.isNull(0)
+            ? new NonSpillableDataBag()
+            : new SingleTupleBag((Tuple) values.get(0));
       case SHUFFLED:
         byte[] bytes = serialised(values.get(0)).get();
-        return InterSedesFactory.getInterSedesInstance().readDatum(new DataInputStream(new ByteArrayInputStream(bytes)));
+        return InterSedesFactory.getInterSedesInstance()
+            .readDatum(new DataInputStream(new ByteArrayInputStream(bytes)));
       case HASH:
         return values.isNull(0) ? null : (Object) values.get(0).hashCode();
       case HASH_OF_A_BYTEARRAY:

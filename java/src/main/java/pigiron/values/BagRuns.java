@@ -34,7 +34,9 @@ public final class BagRuns {
     pig.getProperties().setProperty(DIRECTORY, FileLocalizer.getTemporaryPath(pig).toString());
   }
 
-  /** Returns the reference. The content names the file, so a task that is run again gives the same. */
+  /**
+   * Returns the reference. The content names the file, so a task that is run again gives the same.
+   */
   public static byte[] store(byte[] tuples, long rows) throws IOException {
     Configuration conf = UDFContext.getUDFContext().getJobConf();
     if (conf == null || conf.get(DIRECTORY) == null) {

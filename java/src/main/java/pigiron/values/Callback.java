@@ -45,12 +45,18 @@ public final class Callback implements Serializable {
 
   /** Pig's cast, as it does it for text that PigStorage loaded. */
   public static Callback cast(ValueEncoding from, ResourceFieldSchema to) throws IOException {
-    return new Callback(PigExpressions.cast(from.pigType, to), true, Collections.singletonList(from), ArgumentAdapter.NONE, ValueEncoding.of(to.getType()));
+    return new Callback(
+        PigExpressions.cast(from.pigType, to),
+        true,
+        Collections.singletonList(from),
+        ArgumentAdapter.NONE,
+        ValueEncoding.of(to.getType()));
   }
 
   /** Gives a datum in another encoding, and fails if its class does not fit that. */
   public static Callback check(ValueEncoding result) {
-    return new Callback(null, true, Collections.singletonList(ValueEncoding.DATUM), ArgumentAdapter.NONE, result);
+    return new Callback(
+        null, true, Collections.singletonList(ValueEncoding.DATUM), ArgumentAdapter.NONE, result);
   }
 
   /** The same callback on a copy of its plan. */
@@ -64,8 +70,14 @@ public final class Callback implements Serializable {
    */
   public byte[] compute(byte[] rows) throws IOException {
     Object root = plan == null ? null : plan.getRoots().get(0);
-    Object function = root instanceof POUserFunc && plan != null && plan.size() == 1 ? ((POUserFunc) root).getFunc() : null;
-    byte[] all = function instanceof BatchFunction ? ((BatchFunction) function).compute(Arrays.asList(arguments), rows) : null;
+    Object function =
+        root instanceof POUserFunc && plan != null && plan.size() == 1
+            ? ((POUserFunc) root).getFunc()
+            : null;
+    byte[] all =
+        function instanceof BatchFunction
+            ? ((BatchFunction) function).compute(Arrays.asList(arguments), rows)
+            : null;
     if (all != null) {
       return all;
     }
@@ -73,7 +85,13 @@ public final class Callback implements Serializable {
     RowWriter out = new RowWriter();
     for (int row = 0; row < in.rows && out.size() < ENOUGH_BYTES; row++) {
       Tuple tuple = adapter.apply(ValueEncoding.readRow(arguments, in));
-      result.write(plan == null ? tuple.get(0) : adapter == ArgumentAdapter.PIECES ? Accumulation.run(plan, tuple) : PigExpressions.evaluate(plan, tuple), out);
+      result.write(
+          plan == null
+              ? tuple.get(0)
+              : adapter == ArgumentAdapter.PIECES
+                  ? Accumulation.run(plan, tuple)
+                  : PigExpressions.evaluate(plan, tuple),
+          out);
       out.endRow();
     }
     return out.drain();

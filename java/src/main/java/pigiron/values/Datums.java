@@ -93,7 +93,8 @@ public final class Datums {
         }
         break;
       case DataType.BAG:
-        writeTuples(value instanceof LargeBag ? ((LargeBag) value).afterRuns(out) : (DataBag) value, out);
+        writeTuples(
+            value instanceof LargeBag ? ((LargeBag) value).afterRuns(out) : (DataBag) value, out);
         break;
       case DataType.MAP:
         for (Map.Entry<?, ?> entry : ((Map<?, ?>) value).entrySet()) {
@@ -146,7 +147,8 @@ public final class Datums {
     }
   }
 
-  private static @Nullable Object readPayload(byte type, ByteBuffer in, int end) throws IOException {
+  private static @Nullable Object readPayload(byte type, ByteBuffer in, int end)
+      throws IOException {
     switch (type) {
       case DataType.CHARARRAY:
         return text(in, end);
@@ -178,7 +180,9 @@ public final class Datums {
         return HeldObjects.find(in.getLong());
       default:
         return InterSedesFactory.getInterSedesInstance()
-            .readDatum(new DataInputStream(new ByteArrayInputStream(in.array(), in.position(), end - in.position())));
+            .readDatum(
+                new DataInputStream(
+                    new ByteArrayInputStream(in.array(), in.position(), end - in.position())));
     }
   }
 

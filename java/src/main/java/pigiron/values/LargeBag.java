@@ -54,7 +54,9 @@ final class LargeBag extends DefaultAbstractBag {
             run = ByteBuffer.wrap(BagRuns.load(unread.next(), conf)).order(ByteOrder.LITTLE_ENDIAN);
             reportProgress();
           }
-          return run.hasRemaining() ? (Tuple) Objects.requireNonNull(Datums.read(run)) : last.next();
+          return run.hasRemaining()
+              ? (Tuple) Objects.requireNonNull(Datums.read(run))
+              : last.next();
         } catch (IOException e) {
           throw new UncheckedIOException(e);
         }

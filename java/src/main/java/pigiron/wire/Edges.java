@@ -51,13 +51,18 @@ final class Edges {
 
   /** The splits of a LOAD, which waits for {@code writer} if the script stores its files. */
   PhysicalOperator load(
-      LOLoad op, Dialect dialect, boolean isMerged, Properties jobSettings, @Nullable PhysicalOperator writer)
+      LOLoad op,
+      Dialect dialect,
+      boolean isMerged,
+      Properties jobSettings,
+      @Nullable PhysicalOperator writer)
       throws IOException {
     POLoad load =
         new POLoad(
             Operands.newKey(),
             -1,
-            new FileSpec(op.getFileSpec().getFileName(), SplitLoader.spec(dialect, isMerged, jobSettings)));
+            new FileSpec(
+                op.getFileSpec().getFileName(), SplitLoader.spec(dialect, isMerged, jobSettings)));
     load.setPc(script.pig);
     load.setResultType(DataType.BAG);
     load.setSignature(op.getSignature());

@@ -21,7 +21,11 @@ import pigiron.it.harness.Run;
 /** Users' functions of bags leave the GROUP native. */
 public class FunctionsOfBagsTest {
   private static String define(Class<?> function) {
-    return "DEFINE " + function.getSimpleName() + " " + function.getName().replace("$", "\\$") + ";";
+    return "DEFINE "
+        + function.getSimpleName()
+        + " "
+        + function.getName().replace("$", "\\$")
+        + ";";
   }
 
   /** Gives the size of each piece that it is shown, and cannot take a whole bag. */
@@ -80,7 +84,11 @@ public class FunctionsOfBagsTest {
                 "STORE moved INTO '$out/bags' USING PigStorage();",
                 "flat = FOREACH moved GENERATE group, FLATTEN(n);",
                 "STORE flat INTO '$out/flat' USING PigStorage();")
-            .file("a", rows(25_000, row -> (row % 1000 == 0 ? row : 1) + "\t" + row + "\t" + row % 9000 / 2e3))
+            .file(
+                "a",
+                rows(
+                    25_000,
+                    row -> (row % 1000 == 0 ? row : 1) + "\t" + row + "\t" + row % 9000 / 2e3))
             .set("pigiron.memory", "256k")
             .splitSize(150_000)
             .ignoringInputCounts()
@@ -111,12 +119,16 @@ public class FunctionsOfBagsTest {
   @Test
   @Everywhere
   void jython() {
-    assumeTrue(getClass().getResource("/org/python/core/Py.class") != null, "Only Pig 0.17 comes with Jython here");
+    assumeTrue(
+        getClass().getResource("/org/python/core/Py.class") != null,
+        "Only Pig 0.17 comes with Jython here");
     together(
             "REGISTER '$in/f.py' USING jython AS f;",
             "spans = FOREACH (GROUP a BY s) GENERATE group, FLATTEN(f.span(a.id));",
             "out = FOREACH (GROUP spans BY (most - least) / 100) GENERATE group, SUM(spans.least);")
-        .file("f.py", "@outputSchema('t:(least:int, most:int)')\ndef span(bag):\n  return (min(bag)[0], max(bag)[0])\n")
+        .file(
+            "f.py",
+            "@outputSchema('t:(least:int, most:int)')\ndef span(bag):\n  return (min(bag)[0], max(bag)[0])\n")
         .sameAsStock();
   }
 }

@@ -13,7 +13,12 @@ import pigiron.it.random.Dice;
 @Everywhere
 class NotationTest {
   private static final String[] WELL_FORMED = {
-    "(1,a b,2.5)", "(x,(y,z),{(1)})", "{(1,é),(,),(3,c)}", "{(a),(b,[k#v])}", "[k#v,key#(1,2),e#]", "[a#1,b#2,k#3]",
+    "(1,a b,2.5)",
+    "(x,(y,z),{(1)})",
+    "{(1,é),(,),(3,c)}",
+    "{(a),(b,[k#v])}",
+    "[k#v,key#(1,2),e#]",
+    "[a#1,b#2,k#3]",
     "([k#{(1),(2)}],{((7,x))})"
   };
 
@@ -23,7 +28,8 @@ class NotationTest {
                 + " c:bag{}, m:map[], n:map[int], deep:(m:map[{(x:float)}], b:{(t:(i:int, s))}));",
             "used = FOREACH a GENERATE *, t.s, t.i + 1, u.\\$1, SUM(b.i), b.s, SIZE(c), m#'k', n#'a' * 2, KEYSET(m), deep.m#'k';",
             "STORE used INTO '$out/used' USING PigStorage();",
-            "ranked = RANK a;", "shuffled = ORDER ranked BY rank_a DESC PARALLEL 1;",
+            "ranked = RANK a;",
+            "shuffled = ORDER ranked BY rank_a DESC PARALLEL 1;",
             "STORE shuffled INTO '$out/shuffled' USING PigStorage();")
         .file("a", text)
         .ignoringInputCounts();
@@ -32,7 +38,11 @@ class NotationTest {
   @Test
   void wellFormedValuesNeedNoJvm() {
     String row = String.join("\t", WELL_FORMED);
-    assertEquals(0, over(row + "\n" + row.replace("k#", "key 2#") + "\n\t\t\t\t\t\t\n").sameAsStock().counter("JVM_VALUES"));
+    assertEquals(
+        0,
+        over(row + "\n" + row.replace("k#", "key 2#") + "\n\t\t\t\t\t\t\n")
+            .sameAsStock()
+            .counter("JVM_VALUES"));
   }
 
   @Test
@@ -44,15 +54,20 @@ class NotationTest {
   private static String damagedRow(Dice dice) {
     String[] fields = WELL_FORMED.clone();
     for (int field = 0; field < fields.length; field++) {
-      // Pig fails on a closing bracket too many where it has no schema, so those fields only lose their ends.
+      // Pig fails on a closing bracket too many where it has no schema, so those fields only lose
+      // their ends.
       boolean hasSchema = field != 1 && field != 3;
       StringBuilder text = new StringBuilder(fields[field]);
       for (int left = dice.below(3); left > 0 && text.length() > 1; left--) {
         int at = dice.below(text.length());
-        String junk = hasSchema ? dice.pick("", ",", "#", " ", "(", ")", "{", "}", "[", "]", "k", "7") : dice.pick(",", " ", "x");
+        String junk =
+            hasSchema
+                ? dice.pick("", ",", "#", " ", "(", ")", "{", "}", "[", "]", "k", "7")
+                : dice.pick(",", " ", "x");
         text.replace(at, hasSchema ? at + dice.below(2) : at, junk);
       }
-      fields[field] = hasSchema ? text.toString() : text.substring(0, text.length() - dice.below(2));
+      fields[field] =
+          hasSchema ? text.toString() : text.substring(0, text.length() - dice.below(2));
     }
     return String.join("\t", fields);
   }

@@ -26,9 +26,12 @@ class WholeBagsTest {
                 + " n = FILTER l BY i > 1; GENERATE group, d, e, SUM(n.i), AVG(l.i), MAX(l.s), FLATTEN(n); };",
             "out_flat = FOREACH g { few = FILTER a BY id < 20; o = ORDER few BY id; i = FOREACH o GENERATE id, FLATTEN(TOKENIZE(s)), FLATTEN(TOBAG(i, 7));"
                 + " more = FILTER a BY id < 30; u = DISTINCT more.u; c = CROSS i, u; GENERATE i, c; };",
-            "large = FILTER g BY COUNT_STAR(a) > 100;", "kept = FOREACH large GENERATE group AS k, a AS rows;",
-            "all_ = FOREACH a GENERATE b, id;", "joined = JOIN kept BY k, all_ BY b;",
-            "first = FILTER joined BY id < 9;", "out_later = FOREACH first { o = ORDER rows BY bd, t, id; l = LIMIT o 2; GENERATE id AS n, SUM(rows.u), MIN(rows.t), l.bi; };")
+            "large = FILTER g BY COUNT_STAR(a) > 100;",
+            "kept = FOREACH large GENERATE group AS k, a AS rows;",
+            "all_ = FOREACH a GENERATE b, id;",
+            "joined = JOIN kept BY k, all_ BY b;",
+            "first = FILTER joined BY id < 9;",
+            "out_later = FOREACH first { o = ORDER rows BY bd, t, id; l = LIMIT o 2; GENERATE id AS n, SUM(rows.u), MIN(rows.t), l.bi; };")
         .set("pigiron.memory", memory)
         .splitSize(bytesPerSplit(3))
         .inAnyOrder()
@@ -64,14 +67,16 @@ class WholeBagsTest {
 
   @Test
   void aCogroupThatIsOnlyFlattenedIsAJoin() {
-    Run run = overTables(
-            "j = FOREACH (COGROUP a BY k, c BY (int) k) GENERATE FLATTEN(a.(x, s)), group, FLATTEN(c);",
-            "out_sums = FOREACH (GROUP j BY z PARALLEL 1) GENERATE group, SUM(j.x), MAX(j.s), MIN(j.\\$2);",
-            "d = LOAD '$in/a' USING PigStorage() AS (k:int, s:chararray);",
-            "out_rows = FOREACH (COGROUP d BY (k, s), b BY (k, s) PARALLEL 2) GENERATE group, FLATTEN(d), FLATTEN(b.y);")
-        .outputInKeyOrder("out_rows", 0)
-        .sameAsStock();
-    assertTrue(run.decisions().stream().anyMatch(line -> line.endsWith("native (replicated)")), run::log);
+    Run run =
+        overTables(
+                "j = FOREACH (COGROUP a BY k, c BY (int) k) GENERATE FLATTEN(a.(x, s)), group, FLATTEN(c);",
+                "out_sums = FOREACH (GROUP j BY z PARALLEL 1) GENERATE group, SUM(j.x), MAX(j.s), MIN(j.\\$2);",
+                "d = LOAD '$in/a' USING PigStorage() AS (k:int, s:chararray);",
+                "out_rows = FOREACH (COGROUP d BY (k, s), b BY (k, s) PARALLEL 2) GENERATE group, FLATTEN(d), FLATTEN(b.y);")
+            .outputInKeyOrder("out_rows", 0)
+            .sameAsStock();
+    assertTrue(
+        run.decisions().stream().anyMatch(line -> line.endsWith("native (replicated)")), run::log);
   }
 
   /** Where the width of a tuple is not its schema's, later columns shift. */
@@ -90,8 +95,10 @@ class WholeBagsTest {
             "out_several = FOREACH r GENERATE FLATTEN(g), id, FLATTEN(TOKENIZE(text)), FLATTEN(t), FLATTEN(m), FLATTEN(any);",
             "out_groups = FOREACH r GENERATE FLATTEN(REGEX_EXTRACT_ALL(text, '(\\\\w) (.*)')) AS (head, tail), id;",
             "out_union = UNION ragged, c;")
-        .file("r", "1\ta b\t(1,u)\t{(1,v),(2,w)}\t[k#1,j#2]\tx\n2\tc\t\t{(3,)}\t[k#]\t\n4\ta e f\t(2,)\t\t[k#3]\ty\n"
-            + "6\t\t(3,z)\t{(4,x)}\t\t(1,2)\n8\tg h\t(4,z)\t{}\t[]\tz\n")
+        .file(
+            "r",
+            "1\ta b\t(1,u)\t{(1,v),(2,w)}\t[k#1,j#2]\tx\n2\tc\t\t{(3,)}\t[k#]\t\n4\ta e f\t(2,)\t\t[k#3]\ty\n"
+                + "6\t\t(3,z)\t{(4,x)}\t\t(1,2)\n8\tg h\t(4,z)\t{}\t[]\tz\n")
         .outputsInAnyOrder("out_union")
         .ignoringInputCounts()
         .sameAsStock();

@@ -18,7 +18,6 @@ import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
 import pigiron.it.harness.Run;
 import pigiron.it.harness.Script;
-import pigiron.it.random.Stores;
 
 /**
  * Runs each script of bench/corpus on a few thousand rows, natively and on stock Pig. {@code
@@ -68,8 +67,7 @@ class CorpusTest {
         script.file(name, Files.readAllBytes(file));
       }
     }
-    Run run =
-        Stores.sameAsStockWhoeverStores(ORDER.matcher(text).find() ? script : script.inAnyOrder());
+    Run run = (ORDER.matcher(text).find() ? script : script.inAnyOrder()).sameAsStock();
     assertFalse(run.recordsStored().stream().anyMatch(count -> count.endsWith(": 0")), "No rows");
     assertTrue(run.counter("ROWS_JOINED") > 0, "Rust joined no rows");
   }

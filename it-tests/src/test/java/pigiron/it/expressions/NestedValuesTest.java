@@ -23,7 +23,10 @@ class NestedValuesTest {
     String numbers = "TOBAG(i, j, 2, i)";
     String pairs = "TOBAG(TOTUPLE(s, l), TOTUPLE(t, m), TOTUPLE(s, l))";
     new Expressions()
-        .add("TOTUPLE(i, l, f, d, p, s, u)", "TOTUPLE(TOTUPLE(d), TOBAG(f, g))", "SIZE(TOTUPLE(i, s))")
+        .add(
+            "TOTUPLE(i, l, f, d, p, s, u)",
+            "TOTUPLE(TOTUPLE(d), TOBAG(f, g))",
+            "SIZE(TOTUPLE(i, s))")
         .add("TOBAG(s, i, TOTUPLE(d, u))", "TOBAG(STRSPLIT(s, 'a'))", "BagToTuple(" + pairs + ")")
         .add("BagToString(" + pairs + ")", "BagToString(TOBAG(s, d, p, f), '')")
         .addEach("COUNT COUNT_STAR SIZE SUM AVG MIN MAX", "#(" + numbers + ")")

@@ -107,7 +107,10 @@ class GroupPartsTest {
         .sameAsStock();
   }
 
-  /** On MapReduce stock merges the three that combine, with the most reducers and with keys in tuples. */
+  /**
+   * On MapReduce stock merges the three that combine, with the most reducers and with keys in
+   * tuples.
+   */
   @Test
   @Everywhere
   void severalShufflesOfOneLoad() {

@@ -26,10 +26,8 @@ class LeftToPigTest {
         .leftToPig("JOIN outPartitioned", "PARTITION BY")
         .leftToPig("JOIN piped", "STREAM")
         .leftToPig("JOIN outTuples", "its key is a tuple")
-        
-        .leftToPig("STREAM outStreamed", "no native form")
-        
-        .leftToPig("STORE", "come from Pig")
+        .leftToPig("STREAM outStreamed", "does not implement")
+        .leftToPig("STORE", "which Pig runs")
         .sameAsStock();
   }
 
@@ -38,8 +36,8 @@ class LeftToPigTest {
     overTables(
             "piped = STREAM a THROUGH `cat` AS (k:int, s, x);",
             "out = JOIN piped BY k, b BY k USING 'replicated';")
-        .leftToPig("STREAM piped", "no native form")
-        .leftToPig("FOREACH piped", "come from Pig")
+        .leftToPig("STREAM piped", "does not implement")
+        .leftToPig("FOREACH piped", "which Pig runs")
         .sameAsStock();
   }
 

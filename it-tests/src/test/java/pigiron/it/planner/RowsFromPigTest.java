@@ -35,7 +35,7 @@ class RowsFromPigTest {
             "json",
             rows(9, i -> "{\"k\":" + i + ",\"t\":{\"u\":1,\"v\":\"é\"},\"m\":{\"n\":\"o\"}}"))
         .leftToPig("LOAD p", "JsonLoader")
-        .leftToPig("SPLIT p", "come from Pig")
+        .leftToPig("SPLIT p", "which Pig runs")
         .sameAsStock();
   }
 
@@ -45,7 +45,6 @@ class RowsFromPigTest {
     onEverySide(
             "p = FOREACH (GROUP a BY (k, s) PARALLEL 2) GENERATE FLATTEN(group) AS (k, s),"
                 + " SUM(a.x), SIZE(BagToTuple(a.x));")
-        
         .outputsInAnyOrder("outStreamed")
         .sameAsStock();
   }
@@ -94,7 +93,6 @@ class RowsFromPigTest {
   @Test
   void aFlattenedBag() {
     onEverySide("p = FOREACH a GENERATE k, FLATTEN(TOKENIZE(CONCAT(s, ' and more'))) AS word;")
-        
         .sameAsStock();
   }
 
@@ -104,14 +102,16 @@ class RowsFromPigTest {
             Udfs.DEFINED,
             "p = FOREACH a GENERATE k, FLATTEN(TooWide(x, s));",
             "out = JOIN c BY k FULL, p BY k;")
-        .inAnyOrder().sameAsStock();
+        .inAnyOrder()
+        .sameAsStock();
   }
 
   @Test
   void rowsOfAnyWidthFromPig() {
-    onEverySide("p = FOREACH a GENERATE k, FLATTEN(STRSPLIT(CONCAT(s, ' p'), 'p')) AS (head, tail), Width();")
+    onEverySide(
+            "p = FOREACH a GENERATE k, FLATTEN(STRSPLIT(CONCAT(s, ' p'), 'p')) AS (head, tail), Width();")
         .leftToPig("FOREACH p", "whole row")
-        .leftToPig("SPLIT p", "come from Pig")
+        .leftToPig("SPLIT p", "which Pig runs")
         .sameAsStock();
   }
 
@@ -119,7 +119,6 @@ class RowsFromPigTest {
   void aLimit() {
     onEverySide(
             "words = FOREACH a GENERATE k, FLATTEN(TOKENIZE('two words'));", "p = LIMIT words 25;")
-        
         .sameAsStock();
   }
 
@@ -144,12 +143,13 @@ class RowsFromPigTest {
                                 + "\t(a,b)",
                             i, i % 3))
                 + "8\t\t\t\t\t\t\n")
-        
         .outputsInAnyOrder("outByDate", "outUsed")
         .sameAsStock();
   }
 
-  /** The first aggregates are native, and the second stay with Pig, as their keys call a function. */
+  /**
+   * The first aggregates are native, and the second stay with Pig, as their keys call a function.
+   */
   @Everywhere
   @ParameterizedTest
   @ValueSource(strings = {"0", "Width()"})

@@ -30,9 +30,7 @@ class RowsToPigTest {
     List<String> all = new ArrayList<>();
     all.add("p = FOREACH j GENERATE x, y, TOBAG(a::k) AS keys;");
     all.addAll(Arrays.asList(lines));
-    return after(using, all.toArray(new String[0]))
-        
-        .leftToPig("STORE", "come from Pig");
+    return after(using, all.toArray(new String[0])).leftToPig("STORE", "which Pig runs");
   }
 
   @Everywhere
@@ -53,7 +51,8 @@ class RowsToPigTest {
   void rank(String using) {
     Script script =
         withABag(using, "ranked = RANK p BY x, y, keys;", "out = FOREACH ranked GENERATE $0;")
-            .leftToPig("RANK ranked", "a bag").leftToPig("FOREACH", "come from Pig");
+            .leftToPig("RANK ranked", "a bag")
+            .leftToPig("FOREACH", "which Pig runs");
     (using.contains("replicated") ? script : script.inAnyOrder()).sameAsStock();
   }
 
@@ -62,7 +61,10 @@ class RowsToPigTest {
   @ValueSource(strings = {"USING 'replicated'", "PARALLEL 2"})
   void limitGetsAllItsRows(String using) {
     Run run =
-        withABag(using, "q = FOREACH p GENERATE x, FLATTEN(TOBAG(Width()));", "out = LIMIT q 50;").leftToPig("FOREACH q", "whole row").leftToPig("LIMIT", "come from Pig").succeeds();
+        withABag(using, "q = FOREACH p GENERATE x, FLATTEN(TOBAG(Width()));", "out = LIMIT q 50;")
+            .leftToPig("FOREACH q", "whole row")
+            .leftToPig("LIMIT", "which Pig runs")
+            .succeeds();
     assertEquals(50, run.rows("out").size());
   }
 
@@ -76,7 +78,6 @@ class RowsToPigTest {
                 + " };",
             "outCrossed = CROSS outGrouped, c;")
         .set("pig.exec.mapPartAgg", true)
-        
         .outputsInAnyOrder("outCrossed")
         .sameAsStock();
   }

@@ -7,9 +7,6 @@ import java.util.Set;
 
 /** The statements of a script so far. */
 final class Draft {
-  
-
-  
 
   private final List<String> statements = new ArrayList<>();
   private final Set<String> unread = new LinkedHashSet<>();

@@ -47,7 +47,6 @@ final class Groups {
               input.as(draft.freshAlias()),
               "FILTER " + draft.read(groups) + " BY COUNT_STAR(" + input.alias + ") > 1");
       source = draft.read(kept);
-      
     }
     Relation result = projection.of(input, source);
     return dice.percent(15) ? operators.filter(result) : result;

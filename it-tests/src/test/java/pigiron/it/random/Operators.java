@@ -55,10 +55,16 @@ final class Operators {
 
   /** The pieces of the second column's text, from a bag or from a map. */
   Relation flatten(Relation input) {
-    String pieces = dice.pick("TOKENIZE(#)", "STRSPLITTOBAG(#, '[a1]', 3)", "TOBAG(#, 'and')", "VALUELIST(TOMAP('a', #, 'b', 'x'))");
+    String pieces =
+        dice.pick(
+            "TOKENIZE(#)",
+            "STRSPLITTOBAG(#, '[a1]', 3)",
+            "TOBAG(#, 'and')",
+            "VALUELIST(TOMAP('a', #, 'b', 'x'))");
     return new Projection(draft)
         .add("$0", input.columns.get(0))
-        .add("FLATTEN(" + pieces.replace("#", "(chararray)$1") + ")", new Column(Kind.PAYLOAD, TEXT))
+        .add(
+            "FLATTEN(" + pieces.replace("#", "(chararray)$1") + ")", new Column(Kind.PAYLOAD, TEXT))
         .of(input, draft.read(input));
   }
 

@@ -3,13 +3,11 @@ package pigiron.it.random;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Arrays.asList;
 import static java.util.stream.Collectors.toList;
-import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import pigiron.it.harness.Run;
 import pigiron.it.harness.Script;
 
 /** A script of joins, groups and sorts, with its tables and settings, all drawn from one seed. */

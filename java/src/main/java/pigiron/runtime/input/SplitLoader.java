@@ -47,11 +47,15 @@ public class SplitLoader extends LoadFunc {
   }
 
   /** The job that reads the splits gets {@code jobSettings}. */
-  public static FuncSpec spec(Dialect dialect, boolean isMerged, Properties jobSettings) throws IOException {
+  public static FuncSpec spec(Dialect dialect, boolean isMerged, Properties jobSettings)
+      throws IOException {
     StringWriter settings = new StringWriter();
     jobSettings.store(settings, null);
     String[] arguments = {
-      dialect.flavor.name(), encode(dialect.delimiter), encode(dialect.options), encode(settings.toString())
+      dialect.flavor.name(),
+      encode(dialect.delimiter),
+      encode(dialect.options),
+      encode(settings.toString())
     };
     return new FuncSpec((isMerged ? Sorted.class : SplitLoader.class).getName(), arguments);
   }
@@ -70,7 +74,9 @@ public class SplitLoader extends LoadFunc {
     FileInputFormat.setInputPaths(job, location);
     Properties settings = new Properties();
     settings.load(new StringReader(jobSettings));
-    settings.stringPropertyNames().forEach(name -> job.getConfiguration().set(name, settings.getProperty(name)));
+    settings
+        .stringPropertyNames()
+        .forEach(name -> job.getConfiguration().set(name, settings.getProperty(name)));
   }
 
   @Override

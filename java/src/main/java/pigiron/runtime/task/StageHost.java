@@ -148,7 +148,10 @@ public final class StageHost implements Host {
     if (cast == null) {
       ValueEncoding source = ValueEncoding.valueOf(from.toUpperCase(Locale.ROOT));
       byte target = ValueEncoding.valueOf(to.toUpperCase(Locale.ROOT)).pigType;
-      cast = source == ValueEncoding.DATUM ? Callback.check(ValueEncoding.PRINTED) : Callback.cast(source, new ResourceFieldSchema().setType(target));
+      cast =
+          source == ValueEncoding.DATUM
+              ? Callback.check(ValueEncoding.PRINTED)
+              : Callback.cast(source, new ResourceFieldSchema().setType(target));
       casts.put(from + to, cast);
     }
     return cast.compute(rows);
