@@ -1,6 +1,7 @@
 -- filter.pig through a user's subclass of PigStorage.
 -- Same as stock: parts
 SET mapreduce.input.fileinputformat.split.minsize 134217728;  -- HDFS's split size, also on a local disk
+REGISTER '$helpers';
 lineitem = LOAD '$data/lineitem.tbl' USING pigiron.bench.PipeStorage()
     AS (orderkey:long, partkey:long, suppkey:long, linenumber:int,
     quantity:double, price:double, discount:double, tax:double, returnflag:chararray, linestatus:chararray,

@@ -1,7 +1,7 @@
 //! The edges of each kernel. `FunctionsTest` in it-tests compares them with Pig's classes on random rows.
 
 use pigiron_columns::{Column, Type};
-use pigiron_functions::{Argument, kernel};
+use pigiron_functions::{Argument, Ask, kernel};
 
 /// Stands for an undecided row among the results.
 const JVM: &str = "<jvm>";
@@ -33,7 +33,7 @@ fn call_as(of: Type, name: &str, values: &[&str], constants: Vec<Argument>) -> O
     let mut arguments = vec![Argument { of, constant: None }];
     arguments.extend(constants);
     let class = if name == "matches" { format!(":{name}") } else { format!("org.apache.pig.builtin.{name}") };
-    let result = kernel(&class, &arguments)?(&columns);
+    let result = kernel(&class, &arguments, &no_jvm())?(&columns);
     let show = |row: usize| match &result.column {
         _ if result.undecided.contains(&(row as u32)) => JVM.to_owned(),
         column if column.is_null(row) => NULL.to_owned(),
@@ -61,8 +61,8 @@ fn has_kernel(name: &str, constants: Vec<Argument>) -> bool {
 
 #[test]
 fn only_pigs_own_classes_with_their_own_types_have_kernels() {
-    assert!(kernel("TRIM", &[text("")]).is_none());
-    assert!(kernel("com.example.TRIM", &[text("")]).is_none());
+    assert!(kernel("TRIM", &[text("")], &no_jvm()).is_none());
+    assert!(kernel("com.example.TRIM", &[text("")], &no_jvm()).is_none());
     assert!(call_as(Type::Bytearray, "INDEXOF", &[], vec![text("a")]).is_none());
 }
 
@@ -170,4 +170,8 @@ fn the_first_alternative_that_matches_wins() {
     check("REGEX_EXTRACT", vec![text("[ab]*a|[ab]*b"), int(0)], &[("ab", "a")]);
     check("REGEX_EXTRACT", vec![text("a??b|a??a"), int(0)], &[("ab", "ab")]);
     check("REGEX_EXTRACT", vec![text(".bb|b"), int(0)], &[("abb", "abb")]);
+}
+
+fn no_jvm() -> Ask {
+    std::rc::Rc::new(|_, _| None)
 }

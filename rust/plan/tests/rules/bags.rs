@@ -12,8 +12,8 @@ fn each_input_of_a_cogroup_shuffles_only_what_it_has() {
     let (a, b) = (script.load("a", MB), script.load("b", MB));
     let both = script.plan.union(&[&a, &b]);
     let mut groups = script.plan.group(&both, &both.columns[..1], parallel(2, VISIBLE));
-    let null = script.plan.value("long", json!("null"), &[]);
-    let of_b = script.plan.value("long", json!({"merged": [null, b.columns[1]]}), &[]);
+    let none = script.plan.value("long", json!("null"), &[]);
+    let of_b = script.plan.value("long", json!({"merged": [none, b.columns[1]]}), &[]);
     groups.columns.push(script.plan.accumulated("long", "max", of_b, &[]));
     script.store(&groups);
     script.assert_stages(&[
