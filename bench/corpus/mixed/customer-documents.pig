@@ -1,4 +1,5 @@
 -- One JSON document for each customer, with the orders nested in it.
+-- Left to Pig: STORE documents
 SET mapreduce.input.fileinputformat.split.minsize 134217728;  -- HDFS's split size, also on a local disk
 IMPORT '$data/tables.macro';
 orders = load_orders();

@@ -9,6 +9,6 @@ lines = FOREACH lineitem GENERATE suppkey, shipmode, (long)quantity AS quantity,
 features = FOREACH (GROUP lines BY suppkey) {
   by_air = FILTER lines BY shipmode IN ('AIR', 'REG AIR');
   GENERATE group, TOMAP('lines', COUNT(lines), 'air', COUNT(by_air), 'late', SUM(lines.late)),
-      TOTUPLE(corpus.Median(lines.quantity), MAX(by_air.quantity));
+      TOTUPLE(corpus.Median(lines.quantity), MAX(by_air.quantity)) AS quantities;
 };
 STORE features INTO '$out' USING PigStorage();

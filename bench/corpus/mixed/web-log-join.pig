@@ -6,5 +6,5 @@ members = load_members();
 
 both = JOIN requests BY login LEFT OUTER, members BY login;
 shop = FILTER both BY url MATCHES '.*/(product|basket)/.*' AND (tier IS NULL OR tier != 'staff');
-lines = FOREACH shop GENERATE requests::login, UPPER(town), url, (double)bytes / 1024.0 AS kilobytes;
+lines = FOREACH shop GENERATE requests::login, UPPER(town) AS town, url, (double)bytes / 1024.0 AS kilobytes;
 STORE lines INTO '$out' USING PigStorage('\u0001');

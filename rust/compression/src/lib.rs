@@ -35,7 +35,7 @@ pub fn decoder(format: Format, file: Box<dyn Read>) -> io::Result<Box<dyn Read>>
     Ok(match format {
         Format::Deflate => Box::new(Members::new(input, members::deflate)?),
         Format::Bzip2 => Box::new(Members::new(input, members::bzip2)?),
-        Format::Zstd => Box::new(zstd::Decoder::with_buffer(input)?),
+        Format::Zstd => Box::new(Members::new(input, members::zstd)?),
         Format::Lz4 if input.starts_with(LZ4_FRAME)? || input.starts_with(LZ4_LEGACY_FRAME)? => {
             Box::new(Members::new(input, members::lz4)?)
         }

@@ -11,12 +11,14 @@ use crate::input::Input;
 
 /// The 48 bits that start each block of bzip2, at any bit of a byte.
 const BZIP2_BLOCK: u64 = 0x3141_5926_5359;
+const OTHER_BYTES: &str = "other bytes follow the compressed data";
 
 pub enum Member {
     Gzip(GzDecoder<Input>),
     Zlib(ZlibDecoder<Input>),
     Bzip2(BzDecoder<Chain<&'static [u8], Input>>),
     Lz4(FrameDecoder<Input>),
+    Zstd(zstd::Decoder<'static, Input>),
 }
 
 /// Starts the member that the input is at, if there is one. It is told whether that would be the first.
@@ -42,6 +44,7 @@ impl Read for Members {
                 Some(Member::Zlib(member)) => member.read(into)?,
                 Some(Member::Bzip2(member)) => member.read(into)?,
                 Some(Member::Lz4(member)) => member.read(into)?,
+                Some(Member::Zstd(member)) => member.read(into)?,
             };
             if count > 0 || into.is_empty() {
                 return Ok(count);
@@ -52,6 +55,7 @@ impl Read for Members {
                 Some(Member::Zlib(member)) => member.into_inner(),
                 Some(Member::Bzip2(member)) => member.into_inner().into_inner().1,
                 Some(Member::Lz4(member)) => member.into_inner(),
+                Some(Member::Zstd(member)) => member.finish(),
             };
             if !input.is_at_end()? {
                 self.current = (self.open)(input, false)?;
@@ -69,7 +73,7 @@ pub fn deflate(mut input: Input, is_first: bool) -> io::Result<Option<Member>> {
         }
         [method] if method & 0xF == 8 => Err(io::ErrorKind::UnexpectedEof.into()),
         _ if is_first => Err(damaged("it is not in gzip or zlib format, although its name says so")),
-        _ => Err(damaged("other bytes follow the compressed data")),
+        _ => Err(damaged(OTHER_BYTES)),
     }
 }
 
@@ -97,6 +101,18 @@ fn refuse_blocks_in(rest: impl BufRead) -> io::Result<()> {
     Ok(())
 }
 
-pub fn lz4(input: Input, _is_first: bool) -> io::Result<Option<Member>> {
-    Ok(Some(Member::Lz4(FrameDecoder::new(input))))
+/// In lz4 and zstd, a frame that starts with 0x50 to 0x5F is one to skip.
+pub fn lz4(mut input: Input, _is_first: bool) -> io::Result<Option<Member>> {
+    match input.peek(1)? {
+        [0x02 | 0x04 | 0x50..=0x5F, ..] => Ok(Some(Member::Lz4(FrameDecoder::new(input)))),
+        _ => Err(damaged(OTHER_BYTES)),
+    }
+}
+
+pub fn zstd(mut input: Input, is_first: bool) -> io::Result<Option<Member>> {
+    match input.peek(1)? {
+        [0x28 | 0x50..=0x5F, ..] => Ok(Some(Member::Zstd(zstd::Decoder::with_buffer(input)?.single_frame()))),
+        _ if is_first => Err(damaged("it is not in zstd format, although its name says so")),
+        _ => Err(damaged(OTHER_BYTES)),
+    }
 }

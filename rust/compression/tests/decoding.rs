@@ -91,6 +91,15 @@ fn plain_text_under_a_codecs_name_fails() {
 }
 
 #[test]
+fn padding_after_frames_is_named() {
+    let frames = files(&lines(100)).into_iter().filter(|(_, file)| matches!(file[0], 0x04 | 0x1F | 0x28));
+    let errors: Vec<_> =
+        frames.map(|(format, file)| decode(format, &[file, vec![0; 512]].concat()).unwrap_err()).collect();
+    assert!(errors.len() >= 3);
+    assert!(errors.iter().all(|error| error.to_string().contains("other bytes follow")), "{errors:?}");
+}
+
+#[test]
 fn bytes_after_bzip2_are_ignored_unless_they_hide_a_block() {
     let file = bzip2(b"row\n");
     assert_eq!(decode(Format::Bzip2, &[&file[..], b"\0\0 end\n"].concat()).unwrap(), b"row\n");

@@ -51,6 +51,13 @@ pub fn of<T>(mut items: impl Iterator<Item = T> + 'static) -> Boxed<T> {
     from_fn(move || Ok(items.next().into()))
 }
 
+/// Calls an operator's own work in a frame of its own. A poll goes through every operator of a stage,
+/// on the JVM's stack, and inlined work would hold its share of that stack all the way down.
+#[inline(never)]
+fn apart<T, U>(work: &mut impl FnMut(T) -> U, item: T) -> U {
+    work(item)
+}
+
 /// Turns each item into another, or drops it.
 pub fn map<T: 'static, U>(
     mut input: Boxed<T>,
@@ -58,7 +65,7 @@ pub fn map<T: 'static, U>(
 ) -> Boxed<U> {
     from_fn(move || {
         while let Some(item) = next!(input) {
-            if let Some(changed) = change(item)? {
+            if let Some(changed) = apart(&mut change, item)? {
                 return Ok(Poll::Ready(changed));
             }
         }
@@ -91,7 +98,7 @@ pub fn flat_map<T: 'static, U: 'static>(
     mut input: Boxed<T>,
     mut expand: impl FnMut(T) -> Result<Boxed<U>> + 'static,
 ) -> Boxed<U> {
-    chain(move || Ok(next!(input).map(&mut expand).transpose()?.into()))
+    chain(move || Ok(next!(input).map(|item| apart(&mut expand, item)).transpose()?.into()))
 }
 
 /// Gives every item of `input` to `add`, and then streams what `finish` makes of the state.

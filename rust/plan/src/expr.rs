@@ -117,6 +117,8 @@ pub enum Op {
     },
     /// A datum as bytes that are equal, and sort, as Pig compares it.
     Sortable,
+    /// The number of fields in a tuple, or of items in a list.
+    Width,
     /// The arguments as one encoded key, each descending if its flag says so.
     SortKey(Vec<bool>),
     /// A list of the arguments.

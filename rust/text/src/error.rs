@@ -102,6 +102,12 @@ pub enum Fault {
          -header=1 to take the file as it is."
     )]
     HeaderBelowTitle(u64),
+    /// The first record is a row, although the LOAD's first file, which is named, has a header.
+    #[error(
+        "this looks like a row, but {0} starts with a header. Load the files without a header apart, so that \
+         no row is lost. -header=1 skips one record and checks nothing."
+    )]
+    NoHeader(String),
     /// Two files of a LOAD have a name in different columns.
     #[error(
         "the header has '{name}' in column {here}, but {file} has it in column {there}. Load the files apart, \

@@ -69,7 +69,7 @@ pub(crate) fn examine(
     {
         return Err((records[row].start, Fault::HeaderBelowTitle((above + row + 1) as u64)));
     }
-    if rules.header > 0 {
+    if rules.header > 0 && !first.is_blank_line() {
         preamble.names = first.fields.iter().map(|field| field.to_lowercase()).collect();
         check_order(rules, &preamble.names).map_err(|fault| (first.start, fault))?;
     }
@@ -180,9 +180,15 @@ fn header_below_title(records: &[Record], columns: Option<usize>) -> Option<usiz
 }
 
 /// Refuses a header that has one of the first file's names in another column. Columns may be renamed, added
-/// at the end or left out there, since none of that moves a value.
+/// at the end or left out there, since none of that moves a value. Also refuses a row in the header's place.
 fn check_order(rules: &Rules, names: &[String]) -> Result<(), Fault> {
     let Some(other) = rules.first_header.as_ref().filter(|other| other.names != names) else { return Ok(()) };
+    let is_number = |name: &String| name.parse::<f64>().is_ok_and(f64::is_finite);
+    if names.iter().any(is_number)
+        && !other.names.iter().any(|name| is_number(name) || !name.is_empty() && names.contains(name))
+    {
+        return Err(Fault::NoHeader(other.file.clone()));
+    }
     let only_place = |names: &[String], name: &String| {
         let place = names.iter().position(|other| other == name)?;
         (!name.is_empty() && !names[place + 1..].contains(name)).then_some(place)

@@ -132,6 +132,7 @@ impl Evaluator {
             Op::Flattened(width) => {
                 Column::Texts(pigiron_nested::flattened(self.eval(&args[0], batch)?.texts(), *width))
             }
+            Op::Width => tuples::widths(self.eval(&args[0], batch)?.texts(), args[0].of),
             Op::Sortable => {
                 Column::Texts(pigiron_nested::sortable(self.eval(&args[0], batch)?.texts(), &*self.task)?)
             }
@@ -166,11 +167,16 @@ impl Evaluator {
     }
 
     fn columns(&self, args: &[Expr], batch: &mut Batch) -> Result<Vec<Column>> {
-        args.iter().map(|arg| self.eval(arg, batch)).collect()
+        // `collect` would put three more frames on the stack for each level of an expression.
+        let mut columns = Vec::with_capacity(args.len());
+        for arg in args {
+            columns.push(self.eval(arg, batch)?);
+        }
+        Ok(columns)
     }
 
     fn texts(&self, args: &[Expr], batch: &mut Batch) -> Result<Vec<Texts>> {
-        args.iter().map(|arg| Ok(self.eval(arg, batch)?.texts().clone())).collect()
+        Ok(self.columns(args, batch)?.iter().map(|column| column.texts().clone()).collect())
     }
 }
 

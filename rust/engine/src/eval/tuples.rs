@@ -1,6 +1,6 @@
 //! Tuples and their fields.
 
-use pigiron_columns::{Column, Type};
+use pigiron_columns::{Column, Texts, Type, list};
 use pigiron_nested::tuples::{self, Cursor, Fields};
 use pigiron_plan::{Expr, Op};
 
@@ -31,4 +31,12 @@ impl Evaluator {
         batch.cursors.extend(value.map(|value| (value, cursor)));
         Ok(Column::Texts(fields))
     }
+}
+
+pub(super) fn widths(tuples: &Texts, of: Type) -> Column {
+    Column::Integers(if of == Type::Datum {
+        tuples.datums().map(|tuple| Some(tuple?.items().count() as i64)).collect()
+    } else {
+        tuples.iter().map(|row| Some(list::items(row?).count() as i64)).collect()
+    })
 }

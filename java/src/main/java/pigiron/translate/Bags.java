@@ -36,8 +36,11 @@ final class Bags {
 
   private final Expressions rows;
 
+  private final boolean isSortedByShuffle;
+
   private Bags(Expressions outer, PhysicalOperator operand) throws Unsupported, IOException {
     plan = outer.plan;
+    isSortedByShuffle = outer.hasSortedBags;
     bag = outer.translate(operand).boxed();
     row = plan.parameter(Type.DATUM);
     Shape item = bag.shape.item();
@@ -108,7 +111,23 @@ final class Bags {
   }
 
   private Column distinct() {
-    return keep("distinct", Expr.of(Type.BYTEARRAY, "sortable", row), bag);
+    List<Expr> key = new ArrayList<>(Collections.singleton(Expr.of(Type.BYTEARRAY, "sortable", row)));
+    for (int field = 0; field < bag.shape.item().width() && !isSortedByShuffle; field++) {
+      key.addAll(spelling(rows.input.column(field)));
+    }
+    return keep(
+        "distinct", key.size() == 1 ? key.get(0) : Expr.of(Type.BYTEARRAY, "concatenate", key), bag);
+  }
+
+  /**
+   * What a nested DISTINCT tells apart beyond the value, if anything. Unless the shuffle has sorted
+   * the bag, Pig uses a hash set, in which a bigdecimal's scale and a datetime's zone count.
+   */
+  static List<Expr> spelling(Column column) {
+    byte type = column.shape.type;
+    return type == DataType.BIGDECIMAL || type == DataType.DATETIME
+        ? Collections.singletonList(Expr.of(Type.BYTEARRAY, "concatenate", column.expr))
+        : Collections.emptyList();
   }
 
   private Column foreach(POForEach foreach) throws Unsupported, IOException {

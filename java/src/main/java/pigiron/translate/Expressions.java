@@ -77,6 +77,9 @@ final class Expressions {
   /** Whether stock Pig would give this statement's Accumulators their bags in pieces. */
   boolean accumulates;
 
+  /** Whether stock Pig's shuffle would sort this statement's bags. */
+  boolean hasSortedBags;
+
   private final IdentityHashMap<PhysicalOperator, Shape> shapes = new IdentityHashMap<>();
   private final IdentityHashMap<PhysicalOperator, Optional<Column>> columns =
       new IdentityHashMap<>();

@@ -1,10 +1,10 @@
 package pigiron.translate;
 
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.UnaryOperator;
-import java.util.stream.Collectors;
 import org.apache.pig.Algebraic;
 import org.apache.pig.backend.hadoop.executionengine.physicalLayer.PhysicalOperator;
 import org.apache.pig.backend.hadoop.executionengine.physicalLayer.expressionOperators.POUserFunc;
@@ -28,6 +28,7 @@ final class GroupAggregates {
   private final PlanBuilder plan;
   private final Grouping grouping;
   private final int input;
+  private final boolean isSortedByShuffle;
 
   /** The bag's columns, on all rows of the GROUP's input. */
   private Expressions rows;
@@ -43,6 +44,7 @@ final class GroupAggregates {
     this.plan = groups.plan;
     this.grouping = grouping;
     this.input = bag.input;
+    this.isSortedByShuffle = groups.hasSortedBags;
     this.rows = groups.on(grouping.inputs.get(input));
     this.order = new NestedOrder(plan);
     for (PhysicalOperator step : bag.steps) {
@@ -112,8 +114,11 @@ final class GroupAggregates {
                 : column,
             false);
       }
-      distinct =
-          key.compared().stream().map(part -> part.where(condition)).collect(Collectors.toList());
+      distinct = new ArrayList<>(key.compared());
+      if (!isSortedByShuffle) {
+        rows.input.columns.forEach(column -> distinct.addAll(Bags.spelling(column)));
+      }
+      distinct.replaceAll(part -> part.where(condition));
       if (condition != null) {
         distinct.add(condition);
       }

@@ -102,6 +102,8 @@ final class Groups {
       isTuple = true;
     } else if (!isTuple && declared.get(0) == DataType.TUPLE && inputs.size() > 1) {
       throw new Unsupported("its key is a tuple that may have any fields");
+    } else if (!isTuple) {
+      keys.get(0).set(0, StockShuffle.loneKey(context, keys.get(0).get(0), declared.get(0)));
     }
     Key key = StockShuffle.key(context, op, isTuple || context.merged.wrapsKeys(op));
     key.isGroupATuple = isTuple;

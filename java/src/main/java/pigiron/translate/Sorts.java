@@ -8,6 +8,7 @@ import java.util.Map;
 import org.apache.pig.backend.hadoop.executionengine.physicalLayer.PhysicalOperator;
 import org.apache.pig.backend.hadoop.executionengine.physicalLayer.expressionOperators.POProject;
 import org.apache.pig.backend.hadoop.executionengine.physicalLayer.plans.PhysicalPlan;
+import org.apache.pig.data.DataType;
 import org.apache.pig.newplan.logical.expression.LogicalExpressionPlan;
 import org.apache.pig.newplan.logical.relational.LOLimit;
 import org.apache.pig.newplan.logical.relational.LORank;
@@ -123,8 +124,15 @@ final class Sorts {
     for (int i = 0; i < parts.size(); i++) {
       PhysicalPlan expression = context.scratch.of(op, parts.get(i));
       byte declared = Operands.result(expression).getResultType();
-      key.addForShuffle(
-          part(context.expressions(op, input), expression), declared, !ascends.get(i));
+      Column part = part(context.expressions(op, input), expression);
+      if (parts.size() == 1 && declared == DataType.TUPLE) {
+        part = StockShuffle.loneKey(context, part, declared).defined(context.plan);
+        if (!ascends.get(i) && part.shape.width() <= 0) {
+          // Stock puts narrower tuples first even under DESC.
+          key.add(new Column(Expr.of(Type.INT, "width", part.expr), ValueEncoding.INT), false);
+        }
+      }
+      key.addForShuffle(part, declared, !ascends.get(i));
     }
     return key;
   }

@@ -1,6 +1,7 @@
 package pigiron.translate;
 
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
@@ -16,6 +17,7 @@ import org.apache.pig.backend.hadoop.executionengine.physicalLayer.relationalOpe
 import org.apache.pig.backend.hadoop.executionengine.util.AccumulatorOptimizerUtil;
 import org.apache.pig.backend.hadoop.executionengine.util.CombinerOptimizerUtil;
 import org.apache.pig.backend.hadoop.executionengine.util.SecondaryKeyOptimizerUtil;
+import org.apache.pig.data.DataType;
 import org.apache.pig.impl.logicalLayer.FrontendException;
 import org.apache.pig.newplan.Operator;
 import org.apache.pig.newplan.logical.expression.LogicalExpressionPlan;
@@ -82,7 +84,7 @@ final class StockShuffle {
       Relation input)
       throws Unsupported, IOException {
     if (input.hasSchema()) {
-      return input;
+      return key.size() == 1 ? withLoneKey(context, op, key.iterator().next(), input) : input;
     }
     int width = 0;
     for (LogicalExpressionPlan part : key) {
@@ -101,6 +103,30 @@ final class StockShuffle {
         input.then(input.node, Collections.singletonList(row.with(context.plan.define(padded))));
     relation.fields = input.fields;
     return relation;
+  }
+
+  /** The only part of a key, as the shuffle takes it: a null tuple becomes a tuple of one null. */
+  static Column loneKey(Context context, Column key, byte declared) throws IOException {
+    return declared == DataType.TUPLE && key.shape.mayBeNull
+        ? key.boxed().defined(context.plan).orNulls(1).defined(context.plan)
+        : key;
+  }
+
+  private static Relation withLoneKey(
+      Context context, LogicalRelationalOperator op, LogicalExpressionPlan key, Relation input)
+      throws Unsupported, IOException {
+    PhysicalOperator result = Operands.result(context.scratch.of(op, key));
+    if (result.getResultType() != DataType.TUPLE
+        || !Expressions.isColumn(result)
+        || ((POProject) result).isProjectToEnd()
+        // A combiner sees the rows before the shuffle does.
+        || (op instanceof LOCogroup && reducer(context, (LOCogroup) op).combines)) {
+      return input;
+    }
+    List<Column> columns = new ArrayList<>(input.columns);
+    int index = ((POProject) result).getColumn();
+    columns.set(index, loneKey(context, columns.get(index), DataType.TUPLE));
+    return input.then(input.node, columns);
   }
 
   /** How stock Pig would run a GROUP and the FOREACH after it. */

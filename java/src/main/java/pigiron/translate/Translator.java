@@ -181,7 +181,9 @@ public final class Translator {
             ? CogroupJoin.translate(context, grouping, trial)
             : GroupRows.translate(context, grouping, context.expressions(op, input), trial);
       } catch (Unsupported needsBags) {
-        expressions.accumulates = StockShuffle.reducer(context, grouping.op).accumulates;
+        StockShuffle.Reducer reducer = StockShuffle.reducer(context, grouping.op);
+        expressions.accumulates = reducer.accumulates;
+        expressions.hasSortedBags = reducer.usesSecondarySort;
       }
     }
     boolean mayEncode = grouping != null || script.flowsInto(op, Script::mayShuffle);

@@ -11,6 +11,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import pigiron.it.harness.Everywhere;
 import pigiron.it.harness.Run;
+import pigiron.it.harness.Script;
 
 /** GROUP and COGROUP with their bags, nested blocks, FLATTEN, CROSS and CUBE, against stock Pig. */
 @Everywhere
@@ -22,7 +23,7 @@ class WholeBagsTest {
     together(
             "g = GROUP a BY b;",
             "out_sorted = FOREACH g { o = ORDER a BY s DESC, id; GENERATE group, o, o.(t, id), BagToString(o.i, '>'), COUNT(a); };",
-            "out_steps = FOREACH g { f = FILTER a BY d > 0; d = DISTINCT f.(i, s); l = LIMIT d 7; e = FOREACH l GENERATE i + 1, UPPER(s);"
+            "out_steps = FOREACH g { f = FILTER a BY d > 0; d = DISTINCT f.(i, s); l = LIMIT d 7; e = FOREACH l GENERATE i + 1, UPPER(s) AS upper;"
                 + " n = FILTER l BY i > 1; GENERATE group, d, e, SUM(n.i), AVG(l.i), MAX(l.s), FLATTEN(n); };",
             "out_flat = FOREACH g { few = FILTER a BY id < 20; o = ORDER few BY id; i = FOREACH o GENERATE id, FLATTEN(TOKENIZE(s)), FLATTEN(TOBAG(i, 7));"
                 + " more = FILTER a BY id < 30; u = DISTINCT more.u; c = CROSS i, u; GENERATE i, c; };",
@@ -50,6 +51,46 @@ class WholeBagsTest {
             "out_tuples = FOREACH (COGROUP y BY group, z BY key PARALLEL 2) { d = DISTINCT z.l; GENERATE group, y.n, COUNT_STAR(d); };",
             "out_three = FOREACH (COGROUP a BY s, x BY s, y BY group.s PARALLEL 2) { o = ORDER a BY id; GENERATE group, o.id, COUNT(x), SUM(y.n); };")
         .ignoringInputCounts()
+        .sameAsStock();
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "GROUP r BY t PARALLEL 3",
+        "FOREACH (GROUP r BY t PARALLEL 3) GENERATE FLATTEN(group), COUNT(r.t), SIZE(group)",
+        "FOREACH (GROUP r BY REGEX_EXTRACT_ALL(s, '(.)') PARALLEL 2) GENERATE group, r.t",
+        "ORDER r BY t",
+        "ORDER r BY t DESC"
+      })
+  void aNullTupleAsTheOnlyKeyBecomesATupleOfOneNull(String statement) {
+    Script.script(
+            "r = LOAD '$in/r' USING PigStorage() AS (s:chararray, t:(p:int, q:chararray));",
+            "x = " + statement + ";",
+            "STORE x INTO '$out' USING PigStorage();")
+        .file("r", "a\t(1,a)\nbb\t\nc\t(2,)\nd\t(,b)\n")
+        .sameAsStock();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"COUNT(d), COUNT(e)", "SIZE(BagToTuple(d)), SIZE(BagToTuple(e))"})
+  void aNestedDistinctTellsScalesAndZonesApartWhereStockDoes(String counts) {
+    Script.script(
+            "r = LOAD '$in/r' USING PigStorage() AS (k:int, n:bigdecimal, t:datetime);",
+            "x = FOREACH (GROUP r BY k) { d = DISTINCT r.n; e = DISTINCT r.t; GENERATE " + counts + "; };",
+            "STORE x INTO '$out' USING PigStorage();")
+        .file("r", "1\t1.0\t2020-01-01T01:00:00+01:00\n1\t1.00\t2020-01-01T00:00:00Z\n1\t1.00\t2020-01-01T00:00:00Z\n")
+        .sameAsStock();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"r BY *", "(FOREACH r GENERATE STRSPLIT(\\$0, ' ') AS t) BY t"})
+  void narrowerTuplesComeFirstEvenUnderDesc(String rows) {
+    Script.script(
+            "r = LOAD '$in/r' USING PigStorage();",
+            "x = ORDER " + rows + " DESC;",
+            "STORE x INTO '$out' USING PigStorage();")
+        .file("r", "a z\tb\nb\nc x y\td\te\nd q\ta\na\n")
         .sameAsStock();
   }
 

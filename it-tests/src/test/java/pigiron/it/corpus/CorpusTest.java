@@ -11,6 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.Paths;
 import java.util.List;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
@@ -29,6 +30,9 @@ class CorpusTest {
 
   /** An ORDER outside a nested block. The corpus breaks all ties, so the stored bytes are fixed. */
   private static final Pattern ORDER = Pattern.compile("(?im)^\\w+ = ORDER ");
+
+  /** A comment that names an operator which cannot be native. All others must be. */
+  private static final Pattern LEFT_TO_PIG = Pattern.compile("(?m)^-- Left to Pig: (.*)");
 
   @TestFactory
   Stream<DynamicTest> givesStocksRows(@TempDir Path temporary) throws Exception {
@@ -67,9 +71,12 @@ class CorpusTest {
         script.file(name, Files.readAllBytes(file));
       }
     }
+    for (Matcher left = LEFT_TO_PIG.matcher(text); left.find(); ) {
+      script.leftToPig(left.group(1), "");
+    }
     Run run = (ORDER.matcher(text).find() ? script : script.inAnyOrder()).sameAsStock();
     assertFalse(run.recordsStored().stream().anyMatch(count -> count.endsWith(": 0")), "No rows");
-    assertTrue(run.counter("ROWS_JOINED") > 0, "Rust joined no rows");
+    assertTrue(!text.contains("JOIN ") || run.counter("ROWS_JOINED") > 0, "Rust joined no rows");
   }
 
   private static String read(Path path) throws IOException {

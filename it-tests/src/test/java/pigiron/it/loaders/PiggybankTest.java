@@ -83,7 +83,7 @@ class PiggybankTest {
         .file("a", "k,v\n1,one\n")
         .file("b", "2,b\n")
         .leftToPig("LOAD a", "skips the headers of only those files")
-        .leftToPig("STORE", "from Pig")
+        .leftToPig("STORE", "which Pig runs")
         .sameAsStock();
   }
 }

@@ -99,9 +99,9 @@ class TextLoadersTest {
         .leftToPig("LOAD a", "has its own getNext")
         .leftToPig("LOAD b", "has its own readField")
         .leftToPig("LOAD c", "sets PigStorage's field schema")
-        .leftToPig("UNION", "from Pig")
-        .leftToPig("FOREACH", "from Pig")
-        .leftToPig("STORE", "from Pig")
+        .leftToPig("UNION", "which Pig runs")
+        .leftToPig("FOREACH", "which Pig runs")
+        .leftToPig("STORE", "which Pig runs")
         .inAnyOrder()
         .sameAsStock();
   }

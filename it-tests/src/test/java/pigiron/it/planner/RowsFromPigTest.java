@@ -118,7 +118,11 @@ class RowsFromPigTest {
   @Test
   void aLimit() {
     onEverySide(
-            "words = FOREACH a GENERATE k, FLATTEN(TOKENIZE('two words'));", "p = LIMIT words 25;")
+            "words = LOAD '$in/json' USING JsonLoader('k:int, word:chararray');", "p = LIMIT words 25;")
+        .file("json", rows(40, i -> "{\"k\":" + i % 9 + ",\"word\":\"w" + i + "\"}"))
+        .leftToPig("LOAD words", "JsonLoader")
+        .leftToPig("LIMIT", "which Pig runs")
+        .leftToPig("SPLIT p", "which Pig runs")
         .sameAsStock();
   }
 

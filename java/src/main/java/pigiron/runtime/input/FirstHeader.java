@@ -21,9 +21,6 @@ import pigiron.plan.Json;
 public final class FirstHeader implements Serializable {
   private static final long serialVersionUID = 1L;
 
-  /** A file may have no header because it is empty, and so may a few more after it. */
-  private static final int MOST_TRIED = 8;
-
   private final String file;
   private final ArrayList<String> names;
 
@@ -45,8 +42,8 @@ public final class FirstHeader implements Serializable {
       }
       List<Load.InputFile> files = new ArrayList<>(load.files(conf));
       files.removeIf(file -> file.length == 0);
-      for (int i = 0; i < Math.min(files.size(), MOST_TRIED); i++) {
-        try (FileSource file = load.open(conf, files.get(i).path(), 0, Long.MAX_VALUE)) {
+      for (Load.InputFile input : files) {
+ try (FileSource file = load.open(conf, input.path(), 0, Long.MAX_VALUE)) {
           List<String> names = parsed.readHeader(file);
           if (!names.isEmpty()) {
             return new FirstHeader(file.name(), names);
