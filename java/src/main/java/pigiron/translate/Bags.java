@@ -111,12 +111,15 @@ final class Bags {
   }
 
   private Column distinct() {
-    List<Expr> key = new ArrayList<>(Collections.singleton(Expr.of(Type.BYTEARRAY, "sortable", row)));
+    List<Expr> key =
+        new ArrayList<>(Collections.singleton(Expr.of(Type.BYTEARRAY, "sortable", row)));
     for (int field = 0; field < bag.shape.item().width() && !isSortedByShuffle; field++) {
       key.addAll(spelling(rows.input.column(field)));
     }
     return keep(
-        "distinct", key.size() == 1 ? key.get(0) : Expr.of(Type.BYTEARRAY, "concatenate", key), bag);
+        "distinct",
+        key.size() == 1 ? key.get(0) : Expr.of(Type.BYTEARRAY, "concatenate", key),
+        bag);
   }
 
   /**

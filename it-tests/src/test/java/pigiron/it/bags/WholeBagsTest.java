@@ -77,9 +77,13 @@ class WholeBagsTest {
   void aNestedDistinctTellsScalesAndZonesApartWhereStockDoes(String counts) {
     Script.script(
             "r = LOAD '$in/r' USING PigStorage() AS (k:int, n:bigdecimal, t:datetime);",
-            "x = FOREACH (GROUP r BY k) { d = DISTINCT r.n; e = DISTINCT r.t; GENERATE " + counts + "; };",
+            "x = FOREACH (GROUP r BY k) { d = DISTINCT r.n; e = DISTINCT r.t; GENERATE "
+                + counts
+                + "; };",
             "STORE x INTO '$out' USING PigStorage();")
-        .file("r", "1\t1.0\t2020-01-01T01:00:00+01:00\n1\t1.00\t2020-01-01T00:00:00Z\n1\t1.00\t2020-01-01T00:00:00Z\n")
+        .file(
+            "r",
+            "1\t1.0\t2020-01-01T01:00:00+01:00\n1\t1.00\t2020-01-01T00:00:00Z\n1\t1.00\t2020-01-01T00:00:00Z\n")
         .sameAsStock();
   }
 

@@ -118,7 +118,8 @@ class RowsFromPigTest {
   @Test
   void aLimit() {
     onEverySide(
-            "words = LOAD '$in/json' USING JsonLoader('k:int, word:chararray');", "p = LIMIT words 25;")
+            "words = LOAD '$in/json' USING JsonLoader('k:int, word:chararray');",
+            "p = LIMIT words 25;")
         .file("json", rows(40, i -> "{\"k\":" + i % 9 + ",\"word\":\"w" + i + "\"}"))
         .leftToPig("LOAD words", "JsonLoader")
         .leftToPig("LIMIT", "which Pig runs")

@@ -45,8 +45,8 @@ class SavedFilesTest {
   void filesWhoseColumnsAreInAnotherOrderAreBothNamed(boolean planner) {
     Modes.planner(script(SHEETS, COPY), planner)
         .file("a", "")
-.file("a2", "\n")
-.file("b.gz", compressed(".gz", "id,name,amount\n1,oak,2\n"))
+        .file("a2", "\n")
+        .file("b.gz", compressed(".gz", "id,name,amount\n1,oak,2\n"))
         .file("c", "ID,Amount,Name\n2,3,ash\n")
         .failsWith("in/c, at offset 0", "'amount' in column 2", "in/b.gz has it in column 3");
   }

@@ -43,7 +43,7 @@ public final class FirstHeader implements Serializable {
       List<Load.InputFile> files = new ArrayList<>(load.files(conf));
       files.removeIf(file -> file.length == 0);
       for (Load.InputFile input : files) {
- try (FileSource file = load.open(conf, input.path(), 0, Long.MAX_VALUE)) {
+        try (FileSource file = load.open(conf, input.path(), 0, Long.MAX_VALUE)) {
           List<String> names = parsed.readHeader(file);
           if (!names.isEmpty()) {
             return new FirstHeader(file.name(), names);
