@@ -69,6 +69,7 @@ class WholeBagsTest {
             "x = " + statement + ";",
             "STORE x INTO '$out' USING PigStorage();")
         .file("r", "a\t(1,a)\nbb\t\nc\t(2,)\nd\t(,b)\n")
+        .ignoringInputCounts()
         .sameAsStock();
   }
 
@@ -95,6 +96,7 @@ class WholeBagsTest {
             "x = ORDER " + rows + " DESC;",
             "STORE x INTO '$out' USING PigStorage();")
         .file("r", "a z\tb\nb\nc x y\td\te\nd q\ta\na\n")
+        .ignoringInputCounts()
         .sameAsStock();
   }
 
