@@ -36,7 +36,10 @@ public final class MapTasks {
                 file.getFileSystem(conf).getDefaultBlockSize(file));
   }
 
-  /** The bytes of the sort buffer, and the most that it may be raised to: a quarter of the heap. */
+  /**
+   * The bytes of the sort buffer, and the most that it may be raised to: a quarter of the heap. In
+   * local mode it is an eighth, because two finished tasks' buffers can stay on the shared heap.
+   */
   public static List<Long> sortBuffer(Configuration conf, boolean isLocal) {
     long megabytes = conf.getLong(MRJobConfig.IO_SORT_MB, DEFAULT_SORT_MEGABYTES);
     if (Settings.isTez(conf)) {
@@ -47,6 +50,7 @@ public final class MapTasks {
     long heap =
         isLocal
             ? Runtime.getRuntime().maxMemory()
+                / 2
                 / Math.max(1, conf.getInt("mapreduce.local.map.tasks.maximum", 1))
             : options.contains("-Xmx")
                 ? Utils.extractHeapSizeInMB(options) * MB
@@ -57,13 +61,17 @@ public final class MapTasks {
 
   /** The settings of a job whose tasks have this size. */
   public static Properties sized(
-      Configuration conf, long inputBytes, long sortBuffer, boolean isHeapFree) {
+      Configuration conf, long inputBytes, long sortBuffer, boolean isHeapFree, boolean isLocal) {
     Properties settings = new Properties();
     settings.setProperty(PigConfiguration.PIG_MAX_COMBINED_SPLIT_SIZE, Long.toString(inputBytes));
     if (!Settings.isTez(conf)) {
       settings.setProperty(MRJobConfig.IO_SORT_MB, Long.toString((sortBuffer + MB - 1) / MB));
       // Blocks need next to no sorting, so an early spill overlaps nothing and only adds a merge.
       replaceDefault(conf, MRJobConfig.MAP_SORT_SPILL_PERCENT, 0.8f, "0.99", settings);
+      if (isLocal) {
+        // A reducer must leave room for those buffers.
+        replaceDefault(conf, MRJobConfig.SHUFFLE_INPUT_BUFFER_PERCENT, 0.7f, "0.5", settings);
+      }
       if (isHeapFree) {
         // Otherwise a reducer writes what it has fetched to disk, to make room in the heap.
         replaceDefault(conf, MRJobConfig.REDUCE_INPUT_BUFFER_PERCENT, 0, "0.6", settings);

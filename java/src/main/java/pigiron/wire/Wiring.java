@@ -241,7 +241,8 @@ public final class Wiring extends LogToPhyTranslationVisitor {
                 script.conf,
                 Long.parseLong(planned.text("inputBytes")),
                 Long.parseLong(planned.text("sortBuffer")),
-                translation.leavesHeapFree())
+                translation.leavesHeapFree(),
+                script.isLocal())
             : new Properties(),
         writers.isEmpty() ? null : pigOperator(writers.get(0)));
   }
