@@ -1,5 +1,6 @@
 //! Functions of bags and tuples. A bag that has runs in files is left to the JVM, which reads it lazily.
 
+use std::cell::RefCell;
 use std::collections::HashSet;
 
 use pigiron_columns::datum::{self, Datum, Value, tag};
@@ -10,6 +11,7 @@ use pigiron_nested::printing::write_simple;
 
 use crate::Kernel;
 use crate::answers::{Undecided, built, ensure, integers, required, unless_null};
+use crate::sizes::Sizes;
 
 /// The tuples of a bag that has them all in memory.
 pub fn tuples(bag: Datum<'_>) -> Result<impl Iterator<Item = Datum<'_>>, Undecided> {
@@ -23,11 +25,15 @@ fn rows(bag: Datum) -> Result<i64, Undecided> {
 
 /// SIZE of a bag, a tuple or a map, as `of` says.
 pub fn size(of: u8) -> Kernel {
-    let size = move |value: Datum| {
-        let items: i64 = ensure(value.tag() == of).map(|()| value.items().map(Datum::rows).sum())?;
-        Ok(if of == tag::MAP { items / 2 } else { items })
-    };
-    Box::new(move |arguments| integers(arguments[0].texts().datums().map(|value| unless_null(value, size))))
+    let sizes = RefCell::new(Sizes::default());
+    Box::new(move |arguments| {
+        let column = arguments[0].texts();
+        let size = |value: Datum| {
+            let items = ensure(value.tag() == of).map(|()| sizes.borrow_mut().of(value, column))?;
+            Ok(if of == tag::MAP { items / 2 } else { items })
+        };
+        integers(column.datums().map(|value| unless_null(value, size)))
+    })
 }
 
 /// COUNT_STAR, which fails on a null.

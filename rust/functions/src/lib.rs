@@ -15,6 +15,7 @@ mod maps;
 mod math;
 mod pattern;
 mod search;
+mod sizes;
 mod sprintf;
 mod text;
 mod tokens;
