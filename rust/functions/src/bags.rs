@@ -19,10 +19,6 @@ pub fn tuples(bag: Datum<'_>) -> Result<impl Iterator<Item = Datum<'_>>, Undecid
     Ok(bag.items())
 }
 
-fn rows(bag: Datum) -> Result<i64, Undecided> {
-    ensure(bag.tag() == tag::BAG).map(|()| bag.items().map(Datum::rows).sum())
-}
-
 /// SIZE of a bag, a tuple or a map, as `of` says.
 pub fn size(of: u8) -> Kernel {
     let sizes = RefCell::new(Sizes::default());
@@ -37,8 +33,15 @@ pub fn size(of: u8) -> Kernel {
 }
 
 /// COUNT_STAR, which fails on a null.
-pub fn count_all(arguments: &[Column]) -> Partial {
-    integers(arguments[0].texts().datums().map(|bag| rows(required(bag)?).map(Some)))
+pub fn count_all() -> Kernel {
+    let sizes = RefCell::new(Sizes::default());
+    Box::new(move |arguments| {
+        let column = arguments[0].texts();
+        integers(column.datums().map(|bag| {
+            let bag = required(bag.filter(|bag| bag.tag() == tag::BAG))?;
+            Ok(Some(sizes.borrow_mut().of(bag, column)))
+        }))
+    })
 }
 
 /// IsEmpty, which fails on a null.
