@@ -19,6 +19,13 @@ public final class Platform {
 
   private static final String TEMPORARY = System.getProperty("java.io.tmpdir");
 
+  static {
+    // Tez reads this setting from a new configuration, not from the script's.
+    if (isTez() && !isCluster()) {
+      Configuration.addDefaultResource("pigiron/it/harness/quick-files.xml");
+    }
+  }
+
   private Platform() {}
 
   public static boolean isTez() {
