@@ -1,7 +1,7 @@
 //! A column of byte strings, any of which may be null.
 
 use std::cell::OnceCell;
-use std::rc::Rc;
+use std::rc::{Rc, Weak};
 
 /// Where a value lies in its column's buffer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -81,6 +81,11 @@ impl Texts {
     #[inline]
     pub fn data(&self) -> &[u8] {
         &self.buffer.bytes
+    }
+
+    /// Tells this buffer from all others, without keeping its bytes.
+    pub fn buffer_identity(&self) -> Weak<Buffer> {
+        Rc::downgrade(&self.buffer)
     }
 
     /// Each row's place in [`Self::data`].

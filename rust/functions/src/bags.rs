@@ -1,6 +1,5 @@
 //! Functions of bags and tuples. A bag that has runs in files is left to the JVM, which reads it lazily.
 
-use std::cell::RefCell;
 use std::collections::HashSet;
 
 use pigiron_columns::datum::{self, Datum, Value, tag};
@@ -11,7 +10,6 @@ use pigiron_nested::printing::write_simple;
 
 use crate::Kernel;
 use crate::answers::{Undecided, built, ensure, integers, required, unless_null};
-use crate::sizes::Sizes;
 
 /// The tuples of a bag that has them all in memory.
 pub fn tuples(bag: Datum<'_>) -> Result<impl Iterator<Item = Datum<'_>>, Undecided> {
@@ -19,29 +17,23 @@ pub fn tuples(bag: Datum<'_>) -> Result<impl Iterator<Item = Datum<'_>>, Undecid
     Ok(bag.items())
 }
 
+/// The number of items in a value that has the tag `of`.
+fn count(value: Datum, of: u8) -> Result<i64, Undecided> {
+    ensure(value.tag() == of)?;
+    let items: i64 = value.items().map(Datum::rows).sum();
+    Ok(if of == tag::MAP { items / 2 } else { items })
+}
+
 /// SIZE of a bag, a tuple or a map, as `of` says.
 pub fn size(of: u8) -> Kernel {
-    let sizes = RefCell::new(Sizes::default());
     Box::new(move |arguments| {
-        let column = arguments[0].texts();
-        let size = |value: Datum| {
-            let items = ensure(value.tag() == of).map(|()| sizes.borrow_mut().of(value, column))?;
-            Ok(if of == tag::MAP { items / 2 } else { items })
-        };
-        integers(column.datums().map(|value| unless_null(value, size)))
+        integers(arguments[0].texts().datums().map(|value| unless_null(value, |value| count(value, of))))
     })
 }
 
 /// COUNT_STAR, which fails on a null.
-pub fn count_all() -> Kernel {
-    let sizes = RefCell::new(Sizes::default());
-    Box::new(move |arguments| {
-        let column = arguments[0].texts();
-        integers(column.datums().map(|bag| {
-            let bag = required(bag.filter(|bag| bag.tag() == tag::BAG))?;
-            Ok(Some(sizes.borrow_mut().of(bag, column)))
-        }))
-    })
+pub fn count_all(arguments: &[Column]) -> Partial {
+    integers(arguments[0].texts().datums().map(|bag| count(required(bag)?, tag::BAG).map(Some)))
 }
 
 /// IsEmpty, which fails on a null.

@@ -22,6 +22,17 @@ pub struct Memo<T> {
     last: usize,
 }
 
+/// Patterns and names are short, and a few comparisons of words cost less than a call of `memcmp`.
+#[inline(always)]
+fn is_same(a: &[u8], b: &[u8]) -> bool {
+    a.len() == b.len()
+        && match a.len() {
+            8..=16 => a.first_chunk::<8>() == b.first_chunk() && a.last_chunk::<8>() == b.last_chunk(),
+            0..8 => a.iter().zip(b).all(|(a, b)| a == b),
+            _ => a == b,
+        }
+}
+
 impl<T> Default for Memo<T> {
     fn default() -> Self {
         Self { entries: Vec::new(), places: HashMap::new(), last: 0 }
@@ -31,7 +42,7 @@ impl<T> Default for Memo<T> {
 impl<T> Memo<T> {
     #[inline]
     pub fn get(&mut self, text: &[u8], make: impl FnOnce() -> Option<T>) -> Option<&T> {
-        if self.entries.get(self.last).is_none_or(|(last, _)| last != text) {
+        if self.entries.get(self.last).is_none_or(|(last, _)| !is_same(last, text)) {
             self.find(text, make);
         }
         self.entries[self.last].1.as_ref()

@@ -15,7 +15,6 @@ mod maps;
 mod math;
 mod pattern;
 mod search;
-mod sizes;
 mod sprintf;
 mod text;
 mod tokens;
@@ -109,7 +108,7 @@ pub fn kernel(name: &str, arguments: &[Argument], ask: &Ask) -> Option<Kernel> {
         ("BagSize", [Datum]) => bags::size(tag::BAG),
         ("TupleSize", [Datum]) => bags::size(tag::TUPLE),
         ("MapSize", [Datum]) => bags::size(tag::MAP),
-        ("COUNT_STAR", [Datum]) => bags::count_all(),
+        ("COUNT_STAR", [Datum]) => Box::new(bags::count_all),
         ("IsEmpty", [Datum]) => Box::new(bags::is_empty),
         ("TOBAG", [_, ..]) => bags::to_bag(types),
         ("BagToString", [Datum] | [Datum, Chararray]) => Box::new(bags::to_string),

@@ -32,7 +32,7 @@ pub fn look_up(arguments: &[Column]) -> Partial {
 /// TOMAP, of keys and values in turn or of one bag of pairs.
 pub fn to_map(types: Vec<Type>) -> Kernel {
     Box::new(move |arguments| {
-        let mut fields = Vec::new();
+        let (mut fields, mut maps) = (Vec::new(), hash_map::Writer::default());
         built(arguments[0].len(), |row, out| {
             fields.clear();
             if let [bags] = arguments {
@@ -46,7 +46,7 @@ pub fn to_map(types: Vec<Type>) -> Kernel {
                     .zip(&types)
                     .for_each(|(column, &of)| column.value(of, row).write(&mut fields));
             }
-            required(hash_map::write(Items(&fields), hash_map::USUAL_CAPACITY, out)).map(|()| true)
+            required(maps.write(Items(&fields), hash_map::USUAL_CAPACITY, out)).map(|()| true)
         })
     })
 }

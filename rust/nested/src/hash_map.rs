@@ -1,6 +1,6 @@
 //! The order in which Java's `HashMap` gives its keys, which shows wherever Pig prints a map.
 
-use pigiron_columns::datum::{self, Datum, Items, tag};
+use pigiron_columns::datum::{self, Items, tag};
 use pigiron_columns::order::string_hash;
 
 /// The buckets of `new HashMap<>()`.
@@ -35,24 +35,54 @@ pub fn order(hashes: &[i32], capacity: usize) -> Option<Vec<usize>> {
     }
 }
 
-/// Appends the map that putting these keys and values in turn gives. `None` if its order is not known.
-pub fn write(mut items: Items, capacity: usize, out: &mut Vec<u8>) -> Option<()> {
-    let entries: Vec<_> = std::iter::from_fn(|| items.next().zip(items.next())).collect();
-    let hash = |(key, _): &(Datum, Datum)| (key.tag() == tag::CHARARRAY).then(|| string_hash(key.payload()));
-    let hashes = entries.iter().map(hash).collect::<Option<Vec<_>>>()?;
-    let order = order(&hashes, capacity)?;
-    // A key that is put twice lies in one bucket, and would have left the table smaller.
-    for (at, &entry) in order.iter().enumerate() {
-        let mut near = order[at + 1..].iter().take(LONGEST_CHAIN);
-        if near.any(|&other| hashes[other] == hashes[entry] && entries[other].0 == entries[entry].0) {
-            return None;
+/// Writes maps. Those of one column mostly have the same keys, so it remembers the last one's order.
+#[derive(Debug, Default)]
+pub struct Writer {
+    /// Where each entry of the map in hand starts, and where the last ends.
+    starts: Vec<usize>,
+    hashes: Vec<i32>,
+    last: Option<Order>,
+}
+
+#[derive(Debug)]
+struct Order {
+    hashes: Vec<i32>,
+    capacity: usize,
+    entries: Vec<usize>,
+    /// The pairs of entries whose keys have one hash.
+    collisions: Vec<(usize, usize)>,
+}
+
+impl Order {
+    fn new(hashes: &[i32], capacity: usize) -> Option<Self> {
+        let (entries, mut collisions) = (order(hashes, capacity)?, Vec::new());
+        for (at, &entry) in entries.iter().enumerate() {
+            let near = entries[at + 1..].iter().take(LONGEST_CHAIN);
+            collisions.extend(near.filter(|&&other| hashes[other] == hashes[entry]).map(|&other| (entry, other)));
         }
+        Some(Self { hashes: hashes.to_vec(), capacity, entries, collisions })
     }
-    datum::write_with(tag::MAP, out, |out| {
-        for (key, value) in order.into_iter().map(|entry| entries[entry]) {
-            out.extend_from_slice(key.0);
-            out.extend_from_slice(value.0);
+}
+
+impl Writer {
+    /// Appends the map that putting these keys and values in turn gives. `None` if its order is not known.
+    pub fn write(&mut self, mut items: Items, capacity: usize, out: &mut Vec<u8>) -> Option<()> {
+        let (bytes, Self { starts, hashes, last }) = (items.0, self);
+        hashes.clear();
+        starts.clear();
+        starts.push(0);
+        while let Some((key, _)) = items.next().zip(items.next()) {
+            hashes.push((key.tag() == tag::CHARARRAY).then(|| string_hash(key.payload()))?);
+            starts.push(bytes.len() - items.0.len());
         }
-    });
-    Some(())
+        let known = last.take().filter(|last| last.capacity == capacity && last.hashes == *hashes);
+        let order = last.insert(known.or_else(|| Order::new(hashes, capacity))?);
+        // A key that is put twice would have left the table smaller.
+        let key = |entry: usize| Items(&bytes[starts[entry]..]).next();
+        order.collisions.iter().all(|&(one, other)| key(one) != key(other)).then_some(())?;
+        datum::write_with(tag::MAP, out, |out| {
+            order.entries.iter().for_each(|&entry| out.extend_from_slice(&bytes[starts[entry]..starts[entry + 1]]))
+        });
+        Some(())
+    }
 }

@@ -3,6 +3,8 @@
 //!
 //! `None` means that Pig would warn, or that the JVM has to decide for another reason.
 
+use std::cell::RefCell;
+
 use pigiron_columns::datum::{self, Items, Value, tag};
 use pigiron_text::cast::{self, Cast};
 
@@ -13,6 +15,7 @@ use crate::hash_map;
 pub struct Schema {
     tag: u8,
     inner: Vec<Schema>,
+    maps: RefCell<hash_map::Writer>,
 }
 
 impl Schema {
@@ -20,7 +23,7 @@ impl Schema {
     pub fn read(signature: &mut &[u8]) -> Option<Self> {
         let tag = *signature.split_off_first().filter(|&&tag| tag != 0)?;
         let inner = std::iter::from_fn(|| (tag >= tag::MAP).then(|| Self::read(signature))?);
-        Some(Self { tag, inner: inner.collect() })
+        Some(Self { tag, inner: inner.collect(), maps: RefCell::default() })
     }
 
     /// Appends the datum that `text` is.
@@ -99,7 +102,7 @@ impl Schema {
             }
             is_open = end == b',';
         }
-        hash_map::write(Items(&parsed), hash_map::USUAL_CAPACITY, out)
+        self.maps.borrow_mut().write(Items(&parsed), hash_map::USUAL_CAPACITY, out)
     }
 }
 
@@ -127,6 +130,7 @@ fn balanced<'a>(text: &mut &'a [u8], close: u8) -> Option<(&'a [u8], u8)> {
     let mut awaited = Vec::new();
     for (at, &byte) in text.iter().enumerate() {
         match byte {
+            b'-'..=b'Z' | b'^'..=b'z' => {}
             b'(' => awaited.push(b')'),
             b'[' => awaited.push(b']'),
             b'{' => awaited.push(b'}'),

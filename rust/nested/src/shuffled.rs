@@ -38,7 +38,7 @@ fn write(value: Datum, out: &mut Vec<u8>) -> Option<()> {
         tag::MAP => {
             let mut changed = Vec::with_capacity(value.0.len());
             write_items(&mut changed)?;
-            hash_map::write(Items(&changed), value.entries().count(), out)?;
+            hash_map::Writer::default().write(Items(&changed), value.entries().count(), out)?;
         }
         tag::DATETIME => DateTime::read(value)?.without_zone().write(out),
         tag::RUN => return None,

@@ -86,6 +86,14 @@ impl Writer {
 
     /// Appends one record of any width. After an error, `out` is as it was.
     pub fn write_row(&self, fields: &[Option<&[u8]>], out: &mut Vec<u8>) -> Result<()> {
+        if let Some(delimiter) = self.verbatim_delimiter() {
+            for (number, value) in fields.iter().enumerate() {
+                out.extend(delimiter.iter().filter(|_| number > 0));
+                out.extend_from_slice(value.unwrap_or_default());
+            }
+            out.extend(self.scanner.ending.written());
+            return Ok(());
+        }
         let start = out.len();
         self.append_row(fields, out).inspect_err(|_| out.truncate(start))
     }

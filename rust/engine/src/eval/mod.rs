@@ -7,6 +7,7 @@ mod compare;
 mod logic;
 mod nested;
 mod record;
+mod shared;
 mod tuples;
 
 use std::cell::RefCell;
@@ -28,11 +29,13 @@ pub struct Evaluator {
     pub task: Rc<Task>,
     /// The native form of each callback that was called, if it has one.
     kernels: Rc<RefCell<HashMap<usize, Option<Rc<Kernel>>>>>,
+    /// The results that each of the plan's expressions has kept; none while they are being computed.
+    shared: Option<Rc<RefCell<HashMap<*const Expr, shared::Results>>>>,
 }
 
 impl Evaluator {
     pub fn new(task: Rc<Task>) -> Self {
-        Self { task, kernels: Rc::default() }
+        Self { task, kernels: Rc::default(), shared: Some(Rc::default()) }
     }
 
     /// Computes a value, once for each batch, so that a warning or a side effect happens once.
@@ -67,6 +70,11 @@ impl Evaluator {
     }
 
     fn eval(&self, expr: &Expr, batch: &mut Batch) -> Result<Column> {
+        if matches!(expr.op, Op::Call { .. } | Op::Nested { .. })
+            && let Some(column) = self.of_shared_values(expr, batch)?
+        {
+            return Ok(column);
+        }
         let args = expr.args.as_slice();
         Ok(match &expr.op {
             Op::Value(value) => self.value(*value, batch)?,

@@ -61,6 +61,9 @@ impl Zone {
     /// When the clocks show this. Joda-Time refuses to parse a time that they skip.
     #[inline]
     pub fn showing(&self, local: i64) -> Option<DateTime<'_>> {
+        if let [offset] = self.offsets[..] {
+            return self.at(local - i64::from(offset)).filter(|_| self.period(local).is_some());
+        }
         let offset = self.offset_of_local(local)?;
         self.at(local - i64::from(offset)).filter(|time| time.offset == offset)
     }

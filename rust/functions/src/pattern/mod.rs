@@ -11,7 +11,7 @@ use crate::answers::{Undecided, ensure, integers, required, rewritten, slices, u
 use crate::utf16::{self, LINE_ENDS};
 use crate::{Argument, Kernel};
 use replacement::Piece;
-use translate::{Features, translate};
+use translate::{Features, dot, translate};
 
 /// A compiled pattern, and the texts on which it is not sure to act as Pig's.
 struct Pattern {
@@ -23,25 +23,30 @@ struct Pattern {
 impl Pattern {
     /// For `Matcher.find()`.
     fn anywhere(java: &str) -> Option<Self> {
-        Self::between("", java, "")
+        let (rust, features) = translate(java)?;
+        Some(Self { regex: Regex::new(&rust).ok()?, minds_line_ends: features.dollar, features })
     }
 
-    /// The pattern for `java.util.regex`, with some of the regex crate's syntax around it.
-    fn between(before: &str, java: &str, after: &str) -> Option<Self> {
+    /// For `Matcher.matches()`. In a text without line ends, a `.*` at the end takes whatever is left,
+    /// so the search stops before it. One at the start goes too, unless it decides what the groups get.
+    fn whole(java: &str, needs_groups: bool) -> Option<Self> {
         let (rust, features) = translate(java)?;
-        let regex = Regex::new(&[before, &rust, after].concat()).ok()?;
-        Some(Self { regex, minds_line_ends: features.dollar, features })
+        let (any, is_one) = (dot() + "*", !features.outer_alternatives);
+        let head = rust.strip_suffix(&any).filter(|_| is_one);
+        let (rust, end) = head.map_or((&rust[..], r"\z"), |head| (head, ""));
+        let tail = rust.strip_prefix(&any).filter(|tail| is_one && !needs_groups && !tail.starts_with('?'));
+        let (start, rust) = tail.map_or((r"\A", rust), |tail| ("", tail));
+        let minds_line_ends = features.dollar || head.is_some() || tail.is_some();
+        Some(Self { regex: Regex::new(&format!("{start}(?:{rust}){end}")).ok()?, features, minds_line_ends })
     }
 
     /// For MATCHES. Pig gives some patterns to dk.brics.automaton, so unless this one is sure to go to
     /// `java.util.regex`, the two must agree. The automaton's dot takes line ends too.
-    fn whole(java: &str) -> Option<Self> {
-        let (rust, features) = translate(java)?;
-        if features.automaton_differs && !features.java_only {
-            return None;
-        }
-        let minds_line_ends = features.dollar || (features.dot && !features.java_only);
-        Some(Self { regex: Regex::new(&format!(r"\A(?:{rust})\z")).ok()?, features, minds_line_ends })
+    fn for_either_library(java: &str) -> Option<Self> {
+        let mut pattern = Self::whole(java, false)?;
+        let Features { dot, java_only, automaton_differs, .. } = pattern.features;
+        pattern.minds_line_ends |= dot && !java_only;
+        (java_only || !automaton_differs).then_some(pattern)
     }
 
     /// Gives up on surrogate pairs, which Java and the automaton may cut in two, and on what
@@ -49,7 +54,7 @@ impl Pattern {
     #[inline]
     fn admit(&self, text: &[u8]) -> Result<(), Undecided> {
         // No early exit, so that the loop is vectorised.
-        if text.iter().fold(true, |printable, byte| printable & (b' '..=b'~').contains(byte)) {
+        if text.iter().fold(true, |plain, byte| plain & matches!(byte, b'\t' | b' '..=b'~')) {
             return Ok(());
         }
         ensure(text.iter().all(|&byte| byte < if self.features.word_boundary { 0x80 } else { 0xF0 }))?;
@@ -95,7 +100,7 @@ impl Pattern {
 
 /// `text MATCHES pattern`.
 pub fn matches(arguments: &[Argument]) -> Option<Kernel> {
-    let pattern = Pattern::whole(arguments[1].text()?)?;
+    let pattern = Pattern::for_either_library(arguments[1].text()?)?;
     Some(Box::new(move |arguments| {
         let is_match = |text| pattern.admit(text).map(|()| pattern.regex.is_match(text));
         integers(arguments[0].texts().iter().map(|text| unless_null(text, is_match)))

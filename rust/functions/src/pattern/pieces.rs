@@ -74,7 +74,7 @@ impl Pattern {
 
 /// `REGEX_EXTRACT_ALL(text, pattern)`: the groups of a match of the whole text, or null.
 pub fn extract_all(arguments: &[Argument]) -> Option<Kernel> {
-    let pattern = Pattern::between(r"\A(?:", arguments[1].text()?, r")\z")?;
+    let pattern = Pattern::whole(arguments[1].text()?, true)?;
     (!pattern.features.repeated_capture).then_some(())?;
     Some(Box::new(move |arguments| {
         let (texts, mut groups) = (arguments[0].texts(), pattern.regex.capture_locations());

@@ -19,6 +19,8 @@ pub struct Features {
     pub dollar: bool,
     /// A `\b` or `\B`.
     pub word_boundary: bool,
+    /// A `|` outside all groups.
+    pub outer_alternatives: bool,
     /// A group that captures inside a loop, where Java may keep what it backtracked out of.
     pub repeated_capture: bool,
     /// Something for which Pig's `RegexInit` is sure to choose `java.util.regex`.
@@ -37,6 +39,11 @@ pub fn translate(java: &str) -> Option<(String, Features)> {
     parser.features.java_only = parser.ignore_case;
     parser.alternatives(0)?;
     parser.rest.is_empty().then_some((parser.out, parser.features))
+}
+
+/// What Java's `.` becomes.
+pub fn dot() -> String {
+    format!("[^{}]", String::from_iter(LINE_ENDS))
 }
 
 /// Whether a part of a pattern can match no text. Java and Rust repeat such a part differently.
@@ -79,6 +86,7 @@ impl Parser<'_> {
     fn alternatives(&mut self, depth: usize) -> Option<Nullable> {
         let mut nullable = self.sequence(depth)?;
         while self.copy("|") {
+            self.features.outer_alternatives |= depth == 0;
             nullable |= self.sequence(depth)?;
         }
         Some(nullable)
@@ -133,7 +141,7 @@ impl Parser<'_> {
             self.class()?;
         } else if self.eat(".") {
             self.features.dot = true;
-            self.out += &format!("[^{}]", String::from_iter(LINE_ENDS));
+            self.out += &dot();
         } else if !self.named_class() {
             let c = self.literal("?*+{}]")?;
             self.out += &format!("[{}]", class::range(c, c, self.ignore_case));

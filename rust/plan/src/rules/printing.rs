@@ -1,4 +1,4 @@
-//! Moves the formatting of stored columns to before the joins and sorts.
+//! Moves the formatting of stored columns to before the joins, sorts and FLATTENs.
 //!
 //! There a number is still the text that was read, which can often be copied, and a row is formatted
 //! once however many matches it has. Neighbouring columns then travel as a single piece of the line.
@@ -7,7 +7,7 @@ use pigiron_columns::Type;
 use pigiron_text::{Dialect, DialectSpec, Writer};
 use serde::Deserialize;
 
-use crate::{Expr, Join, NodeId, Op, Operator, Plan, Strategy, ValueId};
+use crate::{Expr, Join, NodeId, Op, Operator, Plan, Sort, Strategy, ValueId};
 
 pub fn push_down(plan: &mut Plan) {
     for node in plan.outputs.clone() {
@@ -44,8 +44,9 @@ impl Printing<'_> {
                 self.print(self.plan.input(node), &values)
             }
             Operator::Sort(sort) if sort.limit.is_none() => {
-                self.through_sort(node, &sort.columns.all, &values)
+                self.through(node, &sort.columns.all, &values)
             }
+            Operator::Unnest { columns, .. } => self.through(node, &columns.all, &values),
             _ => self.here(&values),
         }
     }
@@ -95,7 +96,8 @@ impl Printing<'_> {
         pieces
     }
 
-    fn through_sort(&mut self, node: NodeId, columns: &[ValueId], values: &[ValueId]) -> Vec<ValueId> {
+    /// Prints below a sort or a FLATTEN those of `values` that are among its `columns`.
+    fn through(&mut self, node: NodeId, columns: &[ValueId], values: &[ValueId]) -> Vec<ValueId> {
         let columns: Vec<_> = columns.iter().map(|&column| self.plan.resolve(column)).collect();
         let mut pieces = Vec::new();
         for run in values.chunk_by(|a, b| columns.contains(a) == columns.contains(b)) {
@@ -103,10 +105,14 @@ impl Printing<'_> {
                 pieces.extend(self.here(run));
                 continue;
             }
-            let printed = self.print(self.plan.input(node), run);
-            let printed = self.as_one(printed);
-            if let Operator::Sort(sort) = &mut self.plan.nodes[node].operator {
-                sort.columns.all.extend(&printed);
+            let mut printed = self.print(self.plan.input(node), run);
+            if matches!(self.plan.operator(node), Operator::Sort(_)) {
+                printed = self.as_one(printed);
+            }
+            if let Operator::Sort(Sort { columns, .. }) | Operator::Unnest { columns, .. } =
+                &mut self.plan.nodes[node].operator
+            {
+                columns.all.extend(&printed);
             }
             pieces.extend(printed);
         }
