@@ -45,6 +45,10 @@ def main() -> int:
 
     start, *others = workloads.select(arguments.scripts)
     others = [workload for workload in others if workload.is_pig or not on_cluster]
+    for workload in others:
+        if not workload.suits_this_pig:
+            print(f"{workload.name} is left out; it needs another PIG_VERSION")
+    others = [workload for workload in others if workload.suits_this_pig]
     results = [comparison.run(start)]
     if not results[0].ok:
         return 1

@@ -2,6 +2,7 @@
 
 import csv
 import gzip
+import os
 import random
 import shutil
 import subprocess
@@ -28,6 +29,12 @@ class Data:
             "lineitem.head": lambda file: self.write_records(file, b"\n"),
             "lineitem.ctrl-b": lambda file: self.write_records(file, b"\x02"),
             "lineitem.eor": lambda file: self.write_records(file, b"<eor>"),
+            "lineitem.escape": lambda file: self.write_with_comments(file, b"\\|"),
+            "lineitem.null": lambda file: self.write_with_comments(file, b"NULL", keeps=False),
+            "lineitem.charset": lambda file: self.write_with_comments(file, b"\xe9"),
+            "lineitem.header": self.write_with_header,
+            "lineitem.long": self.write_long_lines,
+            "lineitem.avro": self.write_avro,
             "lineitem.csv": self.write_csv,
             "lineitem.gz": self.write_gzip,
             "lineitem.small-files": self.write_small_files,
@@ -74,6 +81,30 @@ class Data:
     def write_records(self, file: Path, delimiter: bytes) -> None:
         with file.open("wb") as out:
             out.writelines(line[:-1] + delimiter for line in self.lineitems(HEAD_ROWS))
+
+    def write_with_comments(self, file: Path, text: bytes, keeps: bool = True) -> None:
+        """Adds `text` to every tenth comment, or puts it in that comment's place."""
+        with file.open("wb") as out:
+            for row, line in enumerate(self.lineitems(HEAD_ROWS)):
+                start, comment, _ = line.rsplit(b"|", 2)
+                changed = b"%s|%s%s|\n" % (start, comment if keeps else b"", text)
+                out.write(line if row % 10 else changed)
+
+    def write_with_header(self, file: Path) -> None:
+        with file.open("wb") as out:
+            out.write(b"".join(b"column%d|" % number for number in range(16)) + b"\n")
+            out.writelines(self.lineitems(HEAD_ROWS))
+
+    def write_long_lines(self, file: Path) -> None:
+        with file.open("wb") as out:
+            out.writelines(line[:-1] * 16 + b"\n" for line in self.lineitems(WIDE_ROWS))
+
+    def write_avro(self, folder: Path) -> None:
+        parameters = ["-p", f"text={self.ensure('lineitem.head')}", "-p", f"out={folder}"]
+        subprocess.check_call(
+            [ROOT / "bin/pig", *parameters, ROOT / "bench/to-avro.pig"],
+            env=os.environ | {"PIGIRON_JAR": "none", "PIG_VERSION": "0.17"},
+        )
 
     def write_csv(self, file: Path) -> None:
         with file.open("w", newline="") as out:

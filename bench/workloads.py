@@ -14,8 +14,11 @@ A script's rows must be stock's, in any order. These comments in it change the c
 -- Same as stock: order    the same part names and order, but a part may end elsewhere
 -- Inexact columns: 3 4    these columns, from 0, are sums of doubles whose last digits may differ
 -- Rows as in: OTHER       compare with stock's rows for OTHER.pig
+
+A script with `-- Only on Pig: VERSION` is left out unless PIG_VERSION is that.
 """
 
+import os
 import re
 from dataclasses import dataclass
 from pathlib import Path
@@ -55,6 +58,10 @@ class Workload:
         """The words of the comment `-- LABEL: ...`, if the script has it."""
         found = re.search(rf"^-- {label}: (.*)", self.file.read_text(), re.MULTILINE)
         return found[1].split() if found else []
+
+    @property
+    def suits_this_pig(self) -> bool:
+        return self.comment("Only on Pig") in ([], [os.environ.get("PIG_VERSION", "0.18")])
 
     @property
     def oracle(self) -> "Workload":

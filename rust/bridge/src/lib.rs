@@ -185,6 +185,7 @@ pub extern "C" fn Java_pigiron_bridge_Native_poll<'local>(
     _: JClass,
     stage: jlong,
     output: JObject,
+    spare: JByteArray<'local>,
 ) -> JByteArray<'local> {
     enter(env, |env| {
         let Some(piece) = stages::with(stage, |stage| Ok(stage.poll()?))? else {
@@ -194,7 +195,11 @@ pub extern "C" fn Java_pigiron_bridge_Native_poll<'local>(
         let args =
             [JValue::Int(piece.rows as jint), JValue::Int(piece.reducer as jint), JValue::Object(&order)];
         env.call_method(&output, jni_str!("describe"), jni_sig!("(II[B)V"), &args)?;
-        Ok(env.byte_array_from_slice(&piece.bytes)?)
+        if spare.is_null() || spare.len(env)? < piece.bytes.len() {
+            return Ok(env.byte_array_from_slice(&piece.bytes)?);
+        }
+        spare.set_region(env, 0, bytemuck::cast_slice(&piece.bytes))?;
+        Ok(spare)
     })
 }
 

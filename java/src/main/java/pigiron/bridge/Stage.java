@@ -67,8 +67,13 @@ public final class Stage implements Closeable {
 
   /** The next piece of output, or null if more input is needed. */
   public @Nullable Output poll() throws IOException {
+    return pollInto(null);
+  }
+
+  /** The same, but the piece is put at the start of {@code spare} if it fits there. */
+  public @Nullable Output pollInto(byte @Nullable [] spare) throws IOException {
     Output output = new Output();
-    byte[] bytes = Native.poll(handle, output);
+    byte[] bytes = Native.poll(handle, output, spare);
     if (bytes == null) {
       return null;
     }

@@ -60,7 +60,7 @@ public final class SplitScanner implements Closeable {
   /** Where the next row is to be read, or null at the end of the split. */
   public @Nullable RowReader next() throws IOException {
     if (rowsLeft == 0) {
-      Stage.Output rows = stage.poll();
+      Stage.Output rows = stage.pollInto(batch == null ? null : batch.bytes);
       stage.drainCounts(counter);
       if (rows == null) {
         return null;
