@@ -99,6 +99,11 @@ impl Table {
             }
         }
     }
+
+    /// Leaves each key only its first row.
+    pub fn forget_repeats(&mut self) {
+        self.next = Vec::new();
+    }
 }
 
 fn index_by_hash<K: Copy + Eq>(

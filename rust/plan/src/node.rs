@@ -276,6 +276,8 @@ pub struct JoinSide {
     pub key: Key,
     /// Whether rows without a match are kept.
     pub is_preserved: bool,
+    /// Whether only the first row of each key counts, as in a semi-join or an anti-join.
+    pub is_only_tested: bool,
     /// Each row's place in its file, for a merge join.
     pub position: Option<ValueId>,
     /// Each row's [`pigiron_join::Role`], in an outer join with hot keys.

@@ -144,7 +144,8 @@ fn other_delimiter(rules: &Rules, scanner: &Scanner, records: &[Record], range: 
     let first = *given.first()?;
     let is_most = |count: usize| 2 * count > given.len();
     // A decimal comma cuts a record of another dialect. Other delimiters do not occur by chance.
-    if first >= needed || first > 1 && scanner.field != b"," {
+    let is_cut_by_chance = scanner.field == b"," && (rules.header > 0 || has_only_decimal_commas(records[0].text));
+    if first >= needed || first > 1 && !is_cut_by_chance {
         return None;
     }
     let fits = |&delimiter: &u8| {
@@ -160,6 +161,11 @@ fn other_delimiter(rules: &Rules, scanner: &Scanner, records: &[Record], range: 
         fits.then_some((width, delimiter))
     };
     USUAL_DELIMITERS.iter().filter_map(fits).max().map(|(_, delimiter)| delimiter)
+}
+
+fn has_only_decimal_commas(text: &[u8]) -> bool {
+    let is_digit = |at: usize| text.get(at).is_some_and(u8::is_ascii_digit);
+    memchr::memchr_iter(b',', text).all(|at| is_digit(at.wrapping_sub(1)) && is_digit(at + 1))
 }
 
 /// Which of `records` is the header, if that is not the first because a title stands above it.

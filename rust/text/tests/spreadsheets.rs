@@ -114,6 +114,7 @@ fn another_delimiter_is_an_error_that_names_it() {
     check_fails("1;oak;2,5\n2;ash;3\n", &new(",", ""), Some(3), "-header=0");
     check_fails("1\x01oak\n", &new("\\t", ""), Some(2), "by '\\u0001'");
     assert_eq!(load("1;oak\n", &new(",", "-header=0"), Some(2)), Ok(rows(&[&["1;oak"]])));
+    assert_eq!(load("1,a;b;c\n", &new(",", ""), Some(3)), Ok(rows(&[&["1", "a;b;c"]])));
     assert_eq!(load("1\t(a,b,c)\n", &new("\\t", ""), Some(3)), Ok(rows(&[&["1", "(a,b,c)"]])));
 }
 

@@ -58,9 +58,10 @@ impl Choice<'_, '_> {
         }
     }
 
-    /// The largest side. Among equals it is the last, which is the one that Pig streams.
+    /// The largest side that can be streamed. Among equals it is the last, as in Pig.
     fn largest(&self) -> usize {
-        (0..self.inputs.len()).max_by_key(|&side| self.planner.text_bytes(self.inputs[side])).unwrap_or(0)
+        let sides = (0..self.inputs.len()).filter(|&side| !self.join.sides[side].is_only_tested);
+        sides.max_by_key(|&side| self.planner.text_bytes(self.inputs[side])).unwrap_or(0)
     }
 
     fn built(&self) -> Vec<usize> {

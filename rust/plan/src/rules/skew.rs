@@ -48,7 +48,8 @@ impl Planner<'_> {
         for (side, sample) in
             samples.iter().enumerate().filter_map(|(side, sample)| Some((side, sample.as_ref()?)))
         {
-            for key in &sample.common_keys {
+            // Dealt out, a tested side's rows would each be the first of their key somewhere.
+            for key in sample.common_keys.iter().filter(|_| !join.sides[side].is_only_tested) {
                 let rows = key.share * sample.rows as f64;
                 let load = if is_asked { key.share } else { rows / all_rows } * f64::from(reducers);
                 let ways = reducers.min((load / allowed).ceil() as u32);

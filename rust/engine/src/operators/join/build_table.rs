@@ -24,6 +24,8 @@ pub struct JoinSpec {
     pub build: Vec<Column>,
     pub keeps_probe: bool,
     pub keeps_build: bool,
+    /// Whether a probe row is joined to its first match alone.
+    pub matches_once: bool,
     /// Whether a spill must leave the rows in the order of the probe side.
     pub keeps_order: bool,
     /// Whether no other table follows this one, so that what it leaves of its share is free for others.
@@ -74,7 +76,10 @@ pub struct BuildTable {
 
 impl BuildTable {
     pub fn new(spec: &Rc<JoinSpec>, build: Gathered) -> Self {
-        let table = Table::new(build.columns[0].clone());
+        let mut table = Table::new(build.columns[0].clone());
+        if spec.matches_once {
+            table.forget_repeats();
+        }
         let settled = FixedBitSet::with_capacity(if spec.keeps_build { table.rows() } else { 0 });
         Self { spec: Rc::clone(spec), build, table, settled, padded_until: 0, probing: None }
     }

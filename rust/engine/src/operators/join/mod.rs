@@ -53,6 +53,7 @@ pub fn hashed(
             build: build.clone(),
             keeps_probe: join.sides[join.streamed].is_preserved,
             keeps_build: join.sides[side].is_preserved,
+            matches_once: join.sides[side].is_only_tested,
             keeps_order: join.keeps_order,
             is_only_table: join.strategy == Strategy::Replicated,
         };

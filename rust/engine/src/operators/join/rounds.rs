@@ -66,12 +66,10 @@ impl Stream<Keyed> for InRounds {
             } else if let Some(rows) = self.pass.read()? {
                 let first = self.passed_rows;
                 self.passed_rows += rows.rows;
-                self.matched.extend(
-                    round
-                        .probe(Keyed::Computed(rows.columns), false)?
-                        .into_iter()
-                        .map(|row| first + row as usize),
-                );
+                let is_open = |row| !self.spec.matches_once || !self.matched.contains(first + row);
+                let open = rows_where(rows.rows, is_open);
+                let matched = round.probe(Keyed::Computed(rows.columns).select(&open), false)?;
+                self.matched.extend(matched.into_iter().map(|row| first + open[row as usize] as usize));
             } else if let Some(padded) = round.next_unmatched() {
                 return Ok(Poll::Ready(padded));
             } else {

@@ -1,9 +1,12 @@
 package pigiron.translate;
 
 import java.io.IOException;
+import java.util.IdentityHashMap;
+import java.util.Objects;
 import java.util.function.Predicate;
 import org.apache.pig.impl.logicalLayer.FrontendException;
 import org.apache.pig.newplan.Operator;
+import org.apache.pig.newplan.logical.relational.LOCogroup;
 import org.apache.pig.newplan.logical.relational.LOFilter;
 import org.apache.pig.newplan.logical.relational.LOForEach;
 import org.apache.pig.newplan.logical.relational.LOLimit;
@@ -18,6 +21,7 @@ final class Context {
   final PlanBuilder plan = new PlanBuilder();
   final Scratch scratch;
   final MergedShuffles merged;
+  private final IdentityHashMap<LOCogroup, StockShuffle.Reducer> reducers = new IdentityHashMap<>();
 
   Context(Script script) throws FrontendException {
     this.script = script;
@@ -28,6 +32,14 @@ final class Context {
   /** For the expressions of {@code op} on the rows of {@code input}. */
   Expressions expressions(Operator op, Relation input) throws FrontendException {
     return new Expressions(plan, input, new RowGuarantees(script).hasTypedScalars(op));
+  }
+
+  /** Finding this out runs several of Pig's optimisers, so it is done once. */
+  StockShuffle.Reducer reducer(LOCogroup op) throws IOException {
+    if (!reducers.containsKey(op)) {
+      reducers.put(op, StockShuffle.reducer(this, op));
+    }
+    return Objects.requireNonNull(reducers.get(op));
   }
 
   /** What the script says of an operator's reducers, and whether their files can be seen. */

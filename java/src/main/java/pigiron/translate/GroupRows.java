@@ -12,6 +12,7 @@ import org.apache.pig.backend.hadoop.executionengine.physicalLayer.plans.Physica
 import org.apache.pig.backend.hadoop.executionengine.physicalLayer.relationalOperators.POFilter;
 import org.apache.pig.backend.hadoop.executionengine.physicalLayer.relationalOperators.POForEach;
 import org.apache.pig.data.DataType;
+import org.apache.pig.newplan.Operator;
 import org.jspecify.annotations.Nullable;
 import pigiron.plan.Json;
 import pigiron.plan.PlanBuilder;
@@ -34,8 +35,19 @@ final class GroupRows {
     this.order = new NestedOrder(context.plan);
   }
 
+  /** The rows of a FOREACH over the groups; null if it needs their bags. */
+  static @Nullable Relation translate(
+      Context context, Grouping grouping, Operator foreach, Relation groups) throws IOException {
+    try {
+      Expressions expressions = context.expressions(foreach, groups);
+      return flatten(context, grouping, expressions, (POForEach) context.scratch.of(foreach));
+    } catch (Unsupported needsBags) {
+      return null;
+    }
+  }
+
   /** Throws unless just one item uses the bag, and flattens its rows in their order. */
-  static Relation translate(
+  private static Relation flatten(
       Context context, Grouping grouping, Expressions expressions, POForEach foreach)
       throws Unsupported, IOException {
     List<PhysicalPlan> plans = foreach.getInputPlans();

@@ -57,9 +57,7 @@ final class Groups {
         Expr hasRows =
             Expr.of(
                 Type.BOOLEAN, Json.object("compare", "greater"), count, Expr.integer(Type.LONG, 0));
-        groups =
-            groups.then(
-                plan.node("filter", Json.object("condition", plan.id(hasRows)), groups.node));
+        groups = Steps.where(plan, groups, hasRows);
         grouping = grouping.filtered();
       }
     }
@@ -117,7 +115,7 @@ final class Groups {
     }
     // Where stock sorts the bags in its shuffle, it forgets that a lone null key is each input's
     // own.
-    if (inputs.size() > 1 && (isTuple || !StockShuffle.reducer(context, op).usesSecondarySort)) {
+    if (inputs.size() > 1 && (isTuple || !context.reducer(op).usesSecondarySort)) {
       key.keepNullsApart(
           context.plan.merged(
               IntStream.range(0, inputs.size())

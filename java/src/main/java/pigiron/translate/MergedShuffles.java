@@ -119,7 +119,7 @@ final class MergedShuffles {
     } else if (own.getCustomPartitioner() != null || script.inputs(op).size() > 1) {
       return Collections.emptyList();
     } else if (op instanceof LOCogroup) {
-      StockShuffle.Reducer reducer = StockShuffle.reducer(context, (LOCogroup) op);
+      StockShuffle.Reducer reducer = context.reducer((LOCogroup) op);
       if (!reducer.usesSecondarySort) {
         kinds.put(op, reducer.combines ? Kind.COMBINED : Kind.PLAIN);
       }

@@ -34,13 +34,15 @@ final class Steps {
         condition.is("and") && condition.isPure
             ? condition.args
             : Collections.singletonList(condition)) {
-      relation =
-          relation.then(
-              plan.node("filter", Json.object("condition", plan.id(term)), relation.node));
+      relation = where(plan, relation, term);
     }
     relation.fields = expressions.input.fields;
     relation.grouping = relation.grouping == null ? null : relation.grouping.filtered();
     return relation;
+  }
+
+  static Relation where(PlanBuilder plan, Relation rows, Expr condition) throws Unsupported {
+    return rows.then(plan.node("filter", Json.object("condition", plan.id(condition)), rows.node));
   }
 
   static Expr condition(Expressions expressions, POFilter filter) throws Unsupported, IOException {

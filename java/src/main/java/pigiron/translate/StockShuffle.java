@@ -49,7 +49,7 @@ final class StockShuffle {
         context.plan,
         isTuple,
         !isByValue
-            && !(op instanceof LOCogroup && reducer(context, (LOCogroup) op).usesSecondarySort));
+            && !(op instanceof LOCogroup && context.reducer((LOCogroup) op).usesSecondarySort));
   }
 
   private static boolean followsUnionOfVertices(Script script, Operator op) {
@@ -120,7 +120,7 @@ final class StockShuffle {
         || !Expressions.isColumn(result)
         || ((POProject) result).isProjectToEnd()
         // A combiner sees the rows before the shuffle does.
-        || (op instanceof LOCogroup && reducer(context, (LOCogroup) op).combines)) {
+        || (op instanceof LOCogroup && context.reducer((LOCogroup) op).combines)) {
       return input;
     }
     List<Column> columns = new ArrayList<>(input.columns);

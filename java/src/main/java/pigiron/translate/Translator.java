@@ -174,14 +174,16 @@ public final class Translator {
   private Relation foreach(Operator op, Relation input) throws Unsupported, IOException {
     Grouping grouping = input.grouping;
     Expressions expressions = context.expressions(op, input);
-    if (grouping != null && grouping.op.equals(script.input(op))) {
-      try {
-        POForEach trial = (POForEach) context.scratch.of(op);
-        return grouping.inputs.size() > 1
-            ? CogroupJoin.translate(context, grouping, trial)
-            : GroupRows.translate(context, grouping, context.expressions(op, input), trial);
-      } catch (Unsupported needsBags) {
-        StockShuffle.Reducer reducer = StockShuffle.reducer(context, grouping.op);
+    if (grouping != null) {
+      boolean isNext = grouping.op.equals(script.input(op));
+      Relation rows =
+          grouping.inputs.size() > 1
+              ? CogroupJoin.translate(context, grouping, op)
+              : isNext ? GroupRows.translate(context, grouping, op, input) : null;
+      if (rows != null) {
+        return rows;
+      } else if (isNext) {
+        StockShuffle.Reducer reducer = context.reducer(grouping.op);
         expressions.accumulates = reducer.accumulates;
         expressions.hasSortedBags = reducer.usesSecondarySort;
       }

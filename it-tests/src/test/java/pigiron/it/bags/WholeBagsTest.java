@@ -1,5 +1,8 @@
 package pigiron.it.bags;
 
+import org.junit.jupiter.params.provider.CsvSource;
+import java.util.stream.IntStream;
+import static java.util.stream.Collectors.joining;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static pigiron.it.groups.Table.bytesPerSplit;
 import static pigiron.it.groups.Table.separately;
@@ -124,6 +127,71 @@ class WholeBagsTest {
             .sameAsStock();
     assertTrue(
         run.decisions().stream().anyMatch(line -> line.endsWith("native (replicated)")), run::log);
+  }
+
+  /** Half of the tested rows have one key, which under the small budget no spill can divide. */
+  @ParameterizedTest
+  @CsvSource({"64m, 64m, replicated", "64m, 0, shuffle", "64k, 0, shuffle"})
+  void aCogroupThatOnlyTestsABagIsASemiJoinOrAnAntiJoin(String memory, String limit, String how) {
+    StringBuilder rows = new StringBuilder();
+    StringBuilder tested = new StringBuilder("\tx\n");
+    for (int row = 0; row < 300; row++) {
+      rows.append(row % 11 == 0 ? "" : row % 100 + "").append("\tx\t" + row + "\n");
+    }
+    for (int row = 0; row < 40_000; row++) {
+      tested.append(row % 2 == 0 ? 7 : row % 30).append(row % 5 == 0 ? "\t\n" : "\tx\n");
+    }
+    for (String kept :
+        new String[] {
+          "FILTER (COGROUP a BY k, b BY k) BY IsEmpty(b)",
+          "FILTER (COGROUP b BY (k, s), a BY (k, s)) BY IsEmpty(b) AND NOT IsEmpty(a)",
+          "FILTER (COGROUP b BY k, a BY k) BY NOT IsEmpty(b)",
+          "COGROUP a BY (k, s), b BY (k, s) INNER"
+        }) {
+      Run run =
+          Script.script(
+                  "a = LOAD '$in/a' USING PigStorage() AS (k:int, s:chararray, id:int);",
+                  "b = LOAD '$in/b' USING PigStorage() AS (k:int, s:chararray);",
+                  "r = FOREACH (" + kept + ") GENERATE group, FLATTEN(a);",
+                  "sorted = ORDER r BY id;",
+                  "STORE sorted INTO '$out' USING PigStorage();")
+              .file("a", rows.toString())
+              .file("b", tested.toString())
+              .set("pigiron.memory", memory)
+              .set("pigiron.broadcast", limit)
+              .ignoringInputCounts()
+              .sameAsStock();
+      assertTrue(
+          run.decisions().stream().anyMatch(line -> line.endsWith("native (" + how + ")")),
+          run::log);
+    }
+  }
+
+  /** These are computed once for each bag of the join's table, and once for the padding. */
+  @ParameterizedTest
+  @ValueSource(strings = {"replicated", "hash"})
+  void functionsOfALargeValueFromAJoin(String strategy) {
+    StringBuilder large = new StringBuilder();
+    StringBuilder rows = new StringBuilder();
+    for (int key = 0; key < 20; key++) {
+      int size = key * 40;
+      large.append(key + "\t{");
+      large.append(IntStream.range(0, size).mapToObj(n -> "(" + n * size + ")").collect(joining(",")));
+      large.append("}\n");
+    }
+    for (int row = 0; row < 9000; row++) {
+      rows.append(row * 7 % 23 + "\t" + row + "\n");
+    }
+    Script.script(
+            "a = LOAD '$in/a' USING PigStorage() AS (k:int, id:int);",
+            "s = LOAD '$in/s' USING PigStorage() AS (k:int, g:{(n:int)});",
+            "j = JOIN a BY k LEFT, s BY k USING '" + strategy + "';",
+            "r = FOREACH j { o = ORDER g BY n DESC; l = LIMIT o 2; GENERATE id, SIZE(g), COUNT(g), SUM(g.n), l, BagToString(l); };",
+            "STORE r INTO '$out' USING PigStorage();")
+        .file("a", rows.toString())
+        .file("s", large.toString())
+        .inAnyOrder()
+        .sameAsStock();
   }
 
   /** Where the width of a tuple is not its schema's, later columns shift. */

@@ -85,6 +85,7 @@ class FunctionsTest {
   @Test
   void appliesEverydayPatterns() {
     new Expressions()
+        .addConditions("s MATCHES '.*a|b.*'", "s MATCHES '.*?\\\\d.*'", "s MATCHES '.*^a\\\\.*'")
         .addConditions("s MATCHES '.*ab.*'", "s MATCHES '[a-z]+|\\\\d.*'", "s MATCHES '(?i)^a.*é$'")
         .addTexts("REGEX_EXTRACT(s, '^([^b]*)(b)?', 1)", "REGEX_EXTRACT(s, '(a)?(.)', 1)")
         .addTexts("REPLACE(s, '\\\\s+', ' ')", "REPLACE(s, 'a*', '-')")

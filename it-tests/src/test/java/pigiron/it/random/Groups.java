@@ -98,6 +98,23 @@ final class Groups {
     return projection.of(first, draft.read(grouped));
   }
 
+  /** The rows of one input that have a match in another, or that have none. */
+  Relation semiJoin(Relation one, Relation another, String parallel) {
+    Column key = Operators.commonKey(one, another);
+    Relation rows = operators.keyAndText(one, key);
+    Relation tested = operators.keyAndText(another, key);
+    Relation flattened =
+        draft.define(
+            rows.as(draft.freshAlias()),
+            String.format(
+                "FOREACH (FILTER (COGROUP %s BY $0, %s BY $0%s) BY %sIsEmpty($2)) GENERATE FLATTEN($1)",
+                draft.read(rows), draft.read(tested), parallel, dice.pick("", "NOT ")));
+    return new Projection(draft)
+        .add("$0", rows.columns.get(0))
+        .add("$1", rows.columns.get(1))
+        .of(rows, draft.read(flattened));
+  }
+
   private void addAggregates(Projection projection, Relation input) {
     for (int left = dice.between(1, 4); left > 0; left--) {
       String bag = input.alias;

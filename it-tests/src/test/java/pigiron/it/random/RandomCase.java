@@ -133,6 +133,8 @@ final class RandomCase {
     int choice = dice.below(100);
     if (choice < 15 && relation.hasSchema) {
       return bags.nestedAndFlattened(relation, parallel);
+    } else if (choice < 21) {
+      return groups.semiJoin(relation, tables.unsorted(), parallel);
     } else if (choice < 35) {
       return groups.aggregate(relation, parallel);
     } else if (choice < 50) {
