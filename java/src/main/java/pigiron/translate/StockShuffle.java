@@ -28,6 +28,7 @@ import org.apache.pig.newplan.logical.relational.LOForEach;
 import org.apache.pig.newplan.logical.relational.LOJoin;
 import org.apache.pig.newplan.logical.relational.LOLimit;
 import org.apache.pig.newplan.logical.relational.LOLoad;
+import org.apache.pig.newplan.logical.relational.LOSort;
 import org.apache.pig.newplan.logical.relational.LogicalRelationalOperator;
 import pigiron.plan.Expr;
 import pigiron.plan.Json;
@@ -50,6 +51,35 @@ final class StockShuffle {
         isTuple,
         !isByValue
             && !(op instanceof LOCogroup && context.reducer((LOCogroup) op).usesSecondarySort));
+  }
+
+  /** Tez has none if the sending vertex is an ORDER's, or if the reducer also takes a broadcast. */
+  private static boolean allowsSecondarySort(Script script, LOCogroup op) {
+    Predicate<Operator> isStep =
+        next -> next instanceof LOFilter || next instanceof LOForEach || staysInTask(next);
+    Operator sender = script.input(op);
+    while (isStep.test(sender)) {
+      sender = script.input(sender);
+    }
+    if (sender instanceof LOSort) {
+      LOSort sort = (LOSort) sender;
+      int asked = sort.getRequestedParallelism();
+      // Otherwise a further vertex applies the limit.
+      if (sort.getLimit() < 0 || (asked > 0 ? asked : script.pig.defaultParallel) == 1) {
+        return false;
+      }
+    }
+    Operator last = op;
+    while (script.outputs(last).size() == 1) {
+      Operator next = script.outputs(last).get(0);
+      if (!isStep.test(next) || !script.input(next).equals(last)) {
+        break;
+      } else if (staysInTask(next) || !script.scalars(next).isEmpty()) {
+        return false;
+      }
+      last = next;
+    }
+    return true;
   }
 
   private static boolean followsUnionOfVertices(Script script, Operator op) {
@@ -175,7 +205,7 @@ final class StockShuffle {
       map.addAsLeaf(new POUnion(Operands.newKey()));
     }
     if (!script.conf.getBoolean(PigConfiguration.PIG_EXEC_NO_SECONDARY_KEY, false)
-        && (map.size() == 1 || !Settings.isTez(script.conf))) {
+        && (!Settings.isTez(script.conf) || (map.size() == 1 && allowsSecondarySort(script, op)))) {
       SecondaryKeyOptimizerUtil.SecondaryKeyOptimizerInfo outcome =
           new SecondaryKeyOptimizerUtil().applySecondaryKeySort(map, reduce);
       reducer.usesSecondarySort = outcome != null && outcome.isUseSecondaryKey();

@@ -125,6 +125,22 @@ class GroupPartsTest {
         .sameAsStock();
   }
 
+  /** A nested ORDER makes the shuffle compare keys by value, but on Tez not in these places. */
+  @Test
+  @Everywhere
+  void keysBeforeANestedOrder() {
+    String block = " BY i PARALLEL 1) { o = ORDER $1 BY id; GENERATE group, o.id";
+    String other = "b = LOAD '$in/a' USING PigStorage() AS (i:int);";
+    separately(
+            "out_sorted = FOREACH (GROUP (ORDER a BY id)" + block + "; };",
+            other + " n = FOREACH (GROUP b ALL) GENERATE COUNT(b) AS n;",
+            "out_scalar = FOREACH (GROUP a" + block + ", n.n; };",
+            other + " b = FILTER b BY i == 123456; g = FOREACH (GROUP a" + block + "; };",
+            "out_joined = JOIN g BY group LEFT, b BY i USING 'replicated';")
+        .ignoringInputCounts()
+        .sameAsStock();
+  }
+
   /** Tez sorts these keys by value only if they come from several vertices. */
   @Test
   @Everywhere
