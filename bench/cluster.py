@@ -1,34 +1,33 @@
-"""Runs workloads on the test cluster, where the measure is the CPU time of their tasks.
+"""Runs workloads on the test cluster, where the measures are wall time and container-seconds.
 
 Inputs and outputs have the same paths in HDFS as on this machine.
 """
 
+import json
 import os
 import re
 import shlex
 import subprocess
+import time
 from dataclasses import replace
 from pathlib import Path
+from statistics import geometric_mean
+from typing import Any
 
 from bench import ROOT
 from bench.compare import Result
 from bench.report import markdown_table
 from bench.runner import Measurement, Runner
-from bench.workloads import START, Workload
+from bench.workloads import Workload
 
 ENGINES = ["mapreduce", "tez"]
 CLIENT = [str(ROOT / "docker/cluster"), "run"]
 HELPERS = ROOT / "build/bench/helpers.jar"
-# Every task runs once and in a new JVM, so that an empty one's cost holds for each.
-ALIKE_TASKS = [
-    "mapreduce.map.speculative=false",
-    "mapreduce.reduce.speculative=false",
-    "tez.am.container.reuse.enabled=false",
-]
+APPLICATIONS = "master:8088/ws/v1/cluster/apps"
 
 
 class ClusterRunner(Runner):
-    # A job takes long to start here, and the CPU time of its task varies little.
+    # Nothing is taken off the times here.
     start_repeats = 1
 
     def stock(self, workload: Workload) -> Measurement:
@@ -47,9 +46,10 @@ class ClusterRunner(Runner):
             copy = f"hadoop fs -mkdir -p {folder} && hadoop fs -put {path} {folder}"
             shell(f"hadoop fs -test -e {path} || {{ {copy}; }}")
         command = [*CLIENT, "hadoop", "pigiron.bench.TaskTime"]
-        command += [f"-D{setting}" for setting in [*ALIKE_TASKS, *settings, *self.properties]]
+        command += [f"-D{setting}" for setting in [*settings, *self.properties]]
         for name, value in {"data": data, "out": self.output, "helpers": HELPERS}.items():
             command += ["-p", f"{name}={value}"]
+        began = round(time.time() * 1000)
         measurement = self.measure(
             workload,
             [*command, "-x", self.engine, str(file)],
@@ -58,7 +58,15 @@ class ClusterRunner(Runner):
         )
         log = (self.results / "logs" / f"{workload.name}.{side}.log").read_text(errors="replace")
         tasks, milliseconds = re.findall(r"^tasks (\d+) cpu-milliseconds (\d+)$", log, re.M)[-1]
-        return replace(measurement, cpu_seconds=int(milliseconds) / 1000, tasks=int(tasks))
+        used = finished_applications(began)
+        return replace(
+            measurement,
+            cpu_seconds=int(milliseconds) / 1000,
+            tasks=int(tasks),
+            applications=len(used),
+            # Every container has one virtual core.
+            container_seconds=sum(application["vcoreSeconds"] for application in used),
+        )
 
     def fetch_output(self) -> None:
         """Through a pipe, since under Docker the client cannot write to this machine."""
@@ -78,25 +86,42 @@ def shell(script: str) -> bytes:
     return subprocess.check_output([*CLIENT, "bash", "-c", script])
 
 
+def finished_applications(since_milliseconds: int) -> list[dict[str, Any]]:
+    """What YARN says of them, once they have given back their last containers."""
+    while True:
+        answer = json.loads(shell(f"curl -sS {APPLICATIONS}?startedTimeBegin={since_milliseconds}"))
+        applications: list[dict[str, Any]] = (answer["apps"] or {}).get("app", [])
+        if all(application["runningContainers"] <= 0 for application in applications):
+            return applications
+        time.sleep(1)
+
+
 def markdown(results: list[Result]) -> str:
-    """START is first. Stock's run of it is the empty task."""
-    start = results[0].sides["stock"]
-    empty_task = start.cpu_seconds / start.tasks
+    """START is first, and is left out of the means."""
+
+    def shares(result: Result) -> list[float]:
+        stock, ours = result.sides.get("stock"), result.sides.get("ours")
+        if not stock or not ours:
+            return []
+        return [
+            ours.wall_seconds / stock.wall_seconds,
+            ours.container_seconds / stock.container_seconds,
+        ]
 
     def row(result: Result) -> list[str]:
         runs = [result.sides.get(side) for side in ("stock", "ours")]
-        net = [run.cpu_seconds - run.tasks * empty_task if run else None for run in runs]
-        stock, ours = net
-        return [
-            result.workload.name,
-            " / ".join(f"{run.tasks}" if run else "-" for run in runs),
-            " / ".join(f"{run.cpu_seconds:.1f}" if run else "-" for run in runs),
-            " / ".join("-" if seconds is None else f"{seconds:.1f}" for seconds in net),
-            f"{ours / stock:.0%}" if stock and ours and result.workload != START else "",
-            " / ".join(f"{run.wall_seconds:.1f}" if run else "-" for run in runs),
-            result.verdict,
+        figures = ["wall_seconds", "container_seconds", "applications", "tasks", "cpu_seconds"]
+        pairs = [
+            " / ".join(f"{getattr(run, figure):.0f}" if run else "-" for run in runs)
+            for figure in figures
         ]
+        percents = [f"{share:.0%}" for share in shares(result)] or ["", ""]
+        return [result.workload.name, *percents, *pairs, result.verdict]
 
-    header = ["Script", "Tasks", "Task CPU, s", "Less empty tasks", "Of stock's", "Wall, s", "Rows"]
-    note = f"Pairs are stock / ours. An empty task takes {empty_task:.2f} s of CPU."
-    return "\n".join([*markdown_table([header, *map(row, results)]), "", note]) + "\n"
+    header = ["Script", "Wall", "Containers", "Wall, s", "Container-seconds", "Jobs", "Tasks"]
+    lines = markdown_table([[*header, "Task CPU, s", "Rows"], *map(row, results)])
+    lines += ["", "Percentages are ours of stock's, and pairs are stock / ours."]
+    if compared := [shares(result) for result in results[1:] if shares(result)]:
+        wall, containers = (geometric_mean(column) for column in zip(*compared, strict=True))
+        lines.append(f"Geometric means: wall {wall:.0%}, containers {containers:.0%}.")
+    return "\n".join(lines) + "\n"

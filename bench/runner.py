@@ -28,7 +28,9 @@ class Measurement:
     left_to_pig: int
     """How many operators the planner did not take."""
     tasks: int = 0
-    """Known on a cluster only."""
+    """This and what follows are known on a cluster only."""
+    applications: int = 0
+    container_seconds: int = 0
 
 
 class RunFailed(Exception):

@@ -7,7 +7,7 @@ use crate::{Context, Source, Stage};
 
 /// A native task is about this many times as fast as stock's, and half that if it waits for a
 /// remote store or for a codec.
-const SPEED_UP: u64 = 8;
+pub(crate) const SPEED_UP: u64 = 8;
 /// Hadoop fills this much of the buffer, and the sample may be too low.
 const USABLE_SHARE: f64 = 0.8;
 const LEAST_BUFFER_BYTES: u64 = 16 << 20;

@@ -16,28 +16,41 @@ use translate::{Features, dot, translate};
 /// A compiled pattern, and the texts on which it is not sure to act as Pig's.
 struct Pattern {
     regex: Regex,
+    /// A quicker form that gives the same on [plain](is_plain) text.
+    shortened: Option<Regex>,
     features: Features,
     minds_line_ends: bool,
+}
+
+/// Whether a text has only tabs and printable ASCII.
+#[inline]
+fn is_plain(text: &[u8]) -> bool {
+    // No early exit, so that the loop is vectorised.
+    text.iter().fold(true, |plain, byte| plain & matches!(byte, b'\t' | b' '..=b'~'))
 }
 
 impl Pattern {
     /// For `Matcher.find()`.
     fn anywhere(java: &str) -> Option<Self> {
         let (rust, features) = translate(java)?;
-        Some(Self { regex: Regex::new(&rust).ok()?, minds_line_ends: features.dollar, features })
+        Some(Self { regex: Regex::new(&rust).ok()?, shortened: None, minds_line_ends: features.dollar, features })
     }
 
     /// For `Matcher.matches()`. In a text without line ends, a `.*` at the end takes whatever is left,
-    /// so the search stops before it. One at the start goes too, unless it decides what the groups get.
+    /// so the search can stop before it. One at the start can go too, unless it decides what the groups get.
     fn whole(java: &str, needs_groups: bool) -> Option<Self> {
         let (rust, features) = translate(java)?;
         let (any, is_one) = (dot() + "*", !features.outer_alternatives);
         let head = rust.strip_suffix(&any).filter(|_| is_one);
-        let (rust, end) = head.map_or((&rust[..], r"\z"), |head| (head, ""));
-        let tail = rust.strip_prefix(&any).filter(|tail| is_one && !needs_groups && !tail.starts_with('?'));
-        let (start, rust) = tail.map_or((r"\A", rust), |tail| ("", tail));
-        let minds_line_ends = features.dollar || head.is_some() || tail.is_some();
-        Some(Self { regex: Regex::new(&format!("{start}(?:{rust}){end}")).ok()?, features, minds_line_ends })
+        let (rest, end) = head.map_or((&rust[..], r"\z"), |head| (head, ""));
+        let tail = rest.strip_prefix(&any).filter(|tail| is_one && !needs_groups && !tail.starts_with('?'));
+        let (start, rest) = tail.map_or((r"\A", rest), |tail| ("", tail));
+        Some(Self {
+            regex: Regex::new(&format!(r"\A(?:{rust})\z")).ok()?,
+            shortened: head.or(tail).and_then(|_| Regex::new(&format!("{start}(?:{rest}){end}")).ok()),
+            minds_line_ends: features.dollar,
+            features,
+        })
     }
 
     /// For MATCHES. Pig gives some patterns to dk.brics.automaton, so unless this one is sure to go to
@@ -53,8 +66,7 @@ impl Pattern {
     /// `\b` takes for a letter, which changed in Java 19.
     #[inline]
     fn admit(&self, text: &[u8]) -> Result<(), Undecided> {
-        // No early exit, so that the loop is vectorised.
-        if text.iter().fold(true, |plain, byte| plain & matches!(byte, b'\t' | b' '..=b'~')) {
+        if is_plain(text) {
             return Ok(());
         }
         ensure(text.iter().all(|&byte| byte < if self.features.word_boundary { 0x80 } else { 0xF0 }))?;
@@ -102,7 +114,10 @@ impl Pattern {
 pub fn matches(arguments: &[Argument]) -> Option<Kernel> {
     let pattern = Pattern::for_either_library(arguments[1].text()?)?;
     Some(Box::new(move |arguments| {
-        let is_match = |text| pattern.admit(text).map(|()| pattern.regex.is_match(text));
+        let is_match = |text| match &pattern.shortened {
+            Some(regex) if is_plain(text) => Ok(regex.is_match(text)),
+            _ => pattern.admit(text).map(|()| pattern.regex.is_match(text)),
+        };
         integers(arguments[0].texts().iter().map(|text| unless_null(text, is_match)))
     }))
 }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use pigiron_columns::datum::{self, Value, tag};
 
-use super::Pattern;
+use super::{Pattern, is_plain};
 use crate::answers::{built, required};
 use crate::bags::write_single;
 use crate::{Argument, Kernel, utf16};
@@ -77,11 +77,15 @@ pub fn extract_all(arguments: &[Argument]) -> Option<Kernel> {
     let pattern = Pattern::whole(arguments[1].text()?, true)?;
     (!pattern.features.repeated_capture).then_some(())?;
     Some(Box::new(move |arguments| {
-        let (texts, mut groups) = (arguments[0].texts(), pattern.regex.capture_locations());
+        let (texts, mut whole) = (arguments[0].texts(), (&pattern.regex, pattern.regex.capture_locations()));
+        let mut shortened = pattern.shortened.as_ref().map(|regex| (regex, regex.capture_locations()));
         built(texts.len(), |row, out| {
             let Some(text) = texts.get(row) else { return Ok(false) };
-            pattern.admit(text)?;
-            if pattern.regex.captures_read(&mut groups, text).is_none() {
+            let (regex, groups) = match &mut shortened {
+                Some(shortened) if is_plain(text) => shortened,
+                _ => pattern.admit(text).map(|()| &mut whole)?,
+            };
+            if regex.captures_read(groups, text).is_none() {
                 return Ok(false);
             }
             let group = |group| {

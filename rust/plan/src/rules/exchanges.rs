@@ -12,7 +12,7 @@ use super::unions::{self, Branch};
 use super::{Planner, aggregates, layout, ranks, skew};
 use crate::prune::demand;
 use crate::{
-    Aggregate, Bounds, Columns, Distribution, Exchange, Function, Join, Key, Limit, NodeId, NullKeys, Op,
+    Aggregate, Bounds, Columns, Distribution, Exchange, Function, Join, Key, Layout, Limit, NodeId, NullKeys, Op,
     Operator, Reducers, Sample, Scope, Size, Slices, Sort, Strategy, ValueId,
 };
 
@@ -196,23 +196,19 @@ impl Exchanges<'_, '_> {
     }
 
     fn join(&mut self, node: NodeId, mut join: Join) {
-        let reducers = self.planner.reducers(join.layout, self.size(node));
+        let mut reducers = self.planner.reducers(join.layout, self.size(node));
         let inputs = self.planner.plan.nodes[node].inputs.clone();
         let distributions = if layout::has_stock_layout(&join) {
-            self.stock_distributions(&join, &inputs, reducers)
+            let distributions = self.stock_distributions(&join, &inputs, reducers);
+            self.note_costs_of_sides(&join, &inputs);
+            distributions
         } else {
+            self.note_costs_of_sides(&join, &inputs);
+            reducers = self.for_sent_bytes(reducers, join.layout, &inputs);
             self.free_distributions(node, &mut join, reducers)
         };
         for (turn, side) in (0..).zip(join.read_order()) {
             let (distribution, keeps_order) = (distributions[side].clone(), join.keeps_order);
-            if !self.cheap_bytes.contains_key(&inputs[side])
-                && self.planner.text_bytes(inputs[side]) >= FEWEST_SAMPLED_BYTES
-            {
-                let values = self.wanted.get(inputs[side]).cloned().unwrap_or_default();
-                let sample =
-                    self.planner.sample(inputs[side], &join.sides[side].key, values, WINDOWS_FOR_A_SIZE);
-                sample.inspect(|sample| self.note_cost(inputs[side], sample));
-            }
             self.shuffle(
                 node,
                 side,
@@ -220,6 +216,27 @@ impl Exchanges<'_, '_> {
             );
         }
         self.set(node, Operator::Join(join));
+    }
+
+    fn note_costs_of_sides(&mut self, join: &Join, inputs: &[NodeId]) {
+        for (side, &input) in join.sides.iter().zip(inputs) {
+            if !self.cheap_bytes.contains_key(&input) && self.planner.text_bytes(input) >= FEWEST_SAMPLED_BYTES {
+                let values = self.wanted.get(input).cloned().unwrap_or_default();
+                let sample = self.planner.sample(input, &side.key, values, WINDOWS_FOR_A_SIZE);
+                sample.inspect(|sample| self.note_cost(input, sample));
+            }
+        }
+    }
+
+    fn for_sent_bytes(&self, reducers: Reducers, layout: Layout, inputs: &[NodeId]) -> Reducers {
+        let plan = &self.planner.plan;
+        // A fixed number would keep Pig from merging the shuffles of one LOAD into one job.
+        let sent = |&input: &NodeId| match plan.operator(plan.driver(input)) {
+            Operator::Split(_) => None,
+            _ => self.cheap_bytes.get(&input).copied(),
+        };
+        let sent: Option<u64> = inputs.iter().map(sent).sum();
+        sent.map_or(reducers, |sent| self.planner.fewer_reducers(reducers, layout, sent))
     }
 
     fn stock_distributions(
@@ -313,6 +330,8 @@ impl Exchanges<'_, '_> {
                 }
             }
         }
+        let inputs: Vec<_> = partials.iter().map(|(input, _)| *input).collect();
+        reducers = self.for_sent_bytes(reducers, aggregate.layout, &inputs);
         let keeps_order =
             has(|function| matches!(function, Function::Collect | Function::Top(_) | Function::Combine(_)));
         let sample = samples.into_iter().flatten().max_by_key(|sample| sample.bytes);

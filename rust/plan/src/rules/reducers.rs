@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::Planner;
+use crate::tasks::SPEED_UP;
 use crate::{Layout, NodeId, Operator, Reducers, Size};
 
 /// A partition this small stays in the processor's cache.
@@ -49,6 +50,21 @@ impl Planner<'_> {
         let count =
             if size.is_known { self.reducers_for(size.bytes, per_reducer) } else { ENOUGH_PARTITIONS };
         Reducers { count, is_fixed: false, ..ONE }
+    }
+
+    /// Tez counts reducers from the bytes that cross, but Pig on MapReduce from those that are read. So
+    /// there the sample's `sent_bytes` decide, unless the parts can be seen or the reducers may have to
+    /// run Pig's or a user's code.
+    pub(super) fn fewer_reducers(&self, reducers: Reducers, layout: Layout, sent_bytes: u64) -> Reducers {
+        let (context, plan) = (self.context, &*self.plan);
+        let is_native = plan.outputs.iter().all(|&end| matches!(plan.operator(end), Operator::ToText { .. }))
+            && plan.is_pure(&Vec::from_iter(0..plan.values.len()));
+        if context.is_tez || context.has_estimator || reducers.is_fixed || layout.is_visible || !is_native {
+            return reducers;
+        }
+        let fewest = reducers.count.div_ceil(SPEED_UP as u32);
+        let count = self.reducers_for(sent_bytes, context.bytes_per_reducer).clamp(fewest, reducers.count);
+        Reducers { count, ..ONE }
     }
 
     pub(super) fn reducers_for(&self, bytes: u64, per_reducer: u64) -> u32 {

@@ -1,6 +1,6 @@
 //! Where rows are shuffled, how, and to how many reducers.
 
-use pigiron_plan::{Layout, Sample};
+use pigiron_plan::{Layout, Sample, Source};
 use pigiron_sort::Bound;
 
 use crate::script::Script;
@@ -41,6 +41,21 @@ fn reducers_follow_the_size_of_the_input_or_of_few_groups() {
     assert_reducers(&script, "about 40");
     script.samples.insert("a", Sample { distinct_keys: Some(50), ..Sample::default() });
     assert_reducers(&script, "1");
+}
+
+#[test]
+fn on_map_reduce_unseen_reducers_follow_the_bytes_that_are_sent() {
+    let reducers = |sent_bytes, layout| {
+        let mut script = count(Script::on_map_reduce(), 80 * GB, layout);
+        script.samples.insert("a", Sample { sent_bytes, ..Sample::default() });
+        let Source::Shuffle { reducers, .. } = script.stages()[1].source else { panic!("no shuffle") };
+        (reducers.count, reducers.is_fixed)
+    };
+    assert_eq!(reducers(20 * GB, FREE), (20, true));
+    assert_eq!(reducers(MB, FREE), (10, true));
+    assert_eq!(reducers(900 * GB, FREE), (80, true));
+    assert_eq!(reducers(MB, VISIBLE), (80, false));
+    assert_eq!(reducers(MB, parallel(50, FREE)), (50, true));
 }
 
 fn join_then_count(column: usize, layout: Layout) -> Script {
