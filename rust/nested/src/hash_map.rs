@@ -58,7 +58,8 @@ impl Order {
         let (entries, mut collisions) = (order(hashes, capacity)?, Vec::new());
         for (at, &entry) in entries.iter().enumerate() {
             let near = entries[at + 1..].iter().take(LONGEST_CHAIN);
-            collisions.extend(near.filter(|&&other| hashes[other] == hashes[entry]).map(|&other| (entry, other)));
+            collisions
+                .extend(near.filter(|&&other| hashes[other] == hashes[entry]).map(|&other| (entry, other)));
         }
         Some(Self { hashes: hashes.to_vec(), capacity, entries, collisions })
     }
@@ -81,7 +82,10 @@ impl Writer {
         let key = |entry: usize| Items(&bytes[starts[entry]..]).next();
         order.collisions.iter().all(|&(one, other)| key(one) != key(other)).then_some(())?;
         datum::write_with(tag::MAP, out, |out| {
-            order.entries.iter().for_each(|&entry| out.extend_from_slice(&bytes[starts[entry]..starts[entry + 1]]))
+            order
+                .entries
+                .iter()
+                .for_each(|&entry| out.extend_from_slice(&bytes[starts[entry]..starts[entry + 1]]))
         });
         Some(())
     }

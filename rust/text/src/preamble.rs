@@ -144,7 +144,8 @@ fn other_delimiter(rules: &Rules, scanner: &Scanner, records: &[Record], range: 
     let first = *given.first()?;
     let is_most = |count: usize| 2 * count > given.len();
     // A decimal comma cuts a record of another dialect. Other delimiters do not occur by chance.
-    let is_cut_by_chance = scanner.field == b"," && (rules.header > 0 || has_only_decimal_commas(records[0].text));
+    let is_cut_by_chance =
+        scanner.field == b"," && (rules.header > 0 || has_only_decimal_commas(records[0].text));
     if first >= needed || first > 1 && !is_cut_by_chance {
         return None;
     }

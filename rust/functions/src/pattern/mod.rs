@@ -33,7 +33,12 @@ impl Pattern {
     /// For `Matcher.find()`.
     fn anywhere(java: &str) -> Option<Self> {
         let (rust, features) = translate(java)?;
-        Some(Self { regex: Regex::new(&rust).ok()?, shortened: None, minds_line_ends: features.dollar, features })
+        Some(Self {
+            regex: Regex::new(&rust).ok()?,
+            shortened: None,
+            minds_line_ends: features.dollar,
+            features,
+        })
     }
 
     /// For `Matcher.matches()`. In a text without line ends, a `.*` at the end takes whatever is left,

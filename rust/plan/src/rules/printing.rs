@@ -43,9 +43,7 @@ impl Printing<'_> {
             Operator::Sort(sort) if sort.limit.is_none() && sort.columns.all.is_empty() => {
                 self.print(self.plan.input(node), &values)
             }
-            Operator::Sort(sort) if sort.limit.is_none() => {
-                self.through(node, &sort.columns.all, &values)
-            }
+            Operator::Sort(sort) if sort.limit.is_none() => self.through(node, &sort.columns.all, &values),
             Operator::Unnest { columns, .. } => self.through(node, &columns.all, &values),
             _ => self.here(&values),
         }

@@ -1,5 +1,7 @@
 package pigiron.settings;
 
+import static pigiron.settings.Settings.MB;
+
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.util.StringUtils.TraditionalBinaryPrefix;
 
@@ -7,7 +9,6 @@ import org.apache.hadoop.util.StringUtils.TraditionalBinaryPrefix;
  * Works out the size of a task's container from the job's settings, since YARN does not tell it.
  */
 final class Containers {
-  private static final long MB = 1 << 20;
   private static final long DEFAULT_MEGABYTES = 1024;
 
   private Containers() {}

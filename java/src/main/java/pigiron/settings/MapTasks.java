@@ -1,5 +1,7 @@
 package pigiron.settings;
 
+import static pigiron.settings.Settings.MB;
+
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.Collections;
@@ -15,8 +17,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The settings that size a map task, and which of them the user has left to us. */
 public final class MapTasks {
-  private static final long MB = 1 << 20;
-
   private static final int DEFAULT_SORT_MEGABYTES = 100;
 
   private MapTasks() {}
@@ -50,12 +50,12 @@ public final class MapTasks {
     long heap =
         isLocal
             ? Runtime.getRuntime().maxMemory()
-                / 2
+
                 / Math.max(1, conf.getInt("mapreduce.local.map.tasks.maximum", 1))
             : options.contains("-Xmx")
                 ? Utils.extractHeapSizeInMB(options) * MB
                 : Containers.ofMap(conf) / 5 * 4;
-    long most = megabytes == DEFAULT_SORT_MEGABYTES ? Math.min(heap / 4, 256 * MB) : 0;
+    long most = megabytes == DEFAULT_SORT_MEGABYTES ? Math.min(heap / (isLocal ? 8 : 4), 256 * MB) : 0;
     return Arrays.asList(megabytes * MB, Math.max(most, megabytes * MB));
   }
 

@@ -33,7 +33,7 @@ public final class Settings {
           "pigiron.overwrite.restore",
           "pigiron.library.dir");
 
-  private static final long MB = 1 << 20;
+  static final long MB = 1 << 20;
 
   /** What a task's JVM takes beside its heap. */
   private static final long JVM_OVERHEAD = 128 * MB;
