@@ -19,6 +19,7 @@ import org.apache.pig.impl.logicalLayer.schema.Schema;
 import org.apache.pig.impl.util.UDFContext;
 import org.jspecify.annotations.Nullable;
 import pigiron.hook.Hook;
+import pigiron.io.Tokens;
 import pigiron.runtime.MayReturnEmptyBags;
 import pigiron.runtime.OpenStages;
 import pigiron.runtime.input.Load;
@@ -52,6 +53,11 @@ public abstract class JoinFunction extends EvalFunc<DataBag>
   public final Schema outputSchema(@Nullable Schema input) {
     try {
       defined.given(input);
+      UDFContext context = UDFContext.getUDFContext();
+      if (context.isFrontend() && context.getClientSystemProps() != null) {
+        // By the time that Pig asks for the cache's files, it has copied the job's settings.
+        Tokens.request(defined.file, context.getClientSystemProps());
+      }
       return defined.output("joined");
     } catch (IOException | CloneNotSupportedException e) {
       throw named(new IOException(e.getMessage(), e));
