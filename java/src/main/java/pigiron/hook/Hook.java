@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Properties;
+import java.util.regex.Pattern;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.pig.backend.executionengine.ExecException;
 import org.apache.pig.backend.executionengine.ExecutionEngine;
@@ -34,7 +35,10 @@ public final class Hook {
   /** Tells other threads and the tasks that the parser has found us. It is no setting for users. */
   private static final String PARSED = "pig.pigiron.parsed";
 
-  private static final ThreadLocal<String> SAID = new ThreadLocal<>();
+  private static final Pattern TOO_OLD = Pattern.compile("0\\.(\\d|1[0-6])\\..*");
+
+  /** The threads that submit a script's jobs inherit this, and so do not repeat it. */
+  private static final ThreadLocal<String> SAID = new InheritableThreadLocal<>();
 
   private Hook() {}
 
@@ -59,6 +63,10 @@ public final class Hook {
     }
     ScriptState script = ScriptState.get();
     if (script == null || script.getPigContext() == null) {
+      return;
+    }
+    if (TOO_OLD.matcher(script.getPigVersion()).matches()) {
+      stayOut("this is Pig " + script.getPigVersion() + ", and the planner needs 0.17 or later");
       return;
     }
     List<PigContext> contexts = Contexts.current(script);

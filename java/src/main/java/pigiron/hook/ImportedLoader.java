@@ -6,7 +6,6 @@ import org.apache.hadoop.mapreduce.InputFormat;
 import org.apache.hadoop.mapreduce.Job;
 import org.apache.hadoop.mapreduce.RecordReader;
 import org.apache.pig.LoadFunc;
-import org.apache.pig.NonFSLoadFunc;
 import org.apache.pig.backend.hadoop.executionengine.mapReduceLayer.PigSplit;
 import org.apache.pig.data.Tuple;
 
@@ -16,7 +15,7 @@ import org.apache.pig.data.Tuple;
  * {@code pigiron.pig} holds such a LOAD.
  */
 @SuppressWarnings("rawtypes")
-public final class ImportedLoader extends LoadFunc implements NonFSLoadFunc {
+public final class ImportedLoader extends LoadFunc {
   public ImportedLoader() {
     Hook.install();
   }

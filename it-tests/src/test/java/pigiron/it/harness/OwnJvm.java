@@ -39,6 +39,12 @@ public final class OwnJvm {
     return this;
   }
 
+  /** Adds to the end of the class path. */
+  public OwnJvm withClassPath(String entries) {
+    classPath.add(entries);
+    return this;
+  }
+
   /** Takes some jars off the class path. */
   public OwnJvm without(Predicate<File> isUnwanted) {
     assertTrue(classPath.removeIf(entry -> isUnwanted.test(new File(entry))), "No such jar");
