@@ -2,7 +2,10 @@
 
 CLUSTER := docker/cluster
 ENGINES := mapreduce tez
-CLUSTER_GRADLE = $(GRADLE) --init-script docker/jars.gradle clusterJars
+# make cluster-test PIG=0.17 AUTHENTICATION=kerberos
+PIG := 0.18
+AUTHENTICATION := simple
+CLUSTER_GRADLE = $(GRADLE) --init-script docker/jars.gradle -Ppig=$(PIG) -Pauthentication=$(AUTHENTICATION) clusterJars
 
 .PHONY: cluster-jars cluster-up cluster-down cluster-test cluster-test-short cluster-suite
 
@@ -27,9 +30,14 @@ cluster-test-short: ## the same with one join on each engine, in at most ten min
 # The tests alone, on a cluster that is up.
 cluster-suite:
 	$(CLUSTER) run docker/tests/register $(ENGINES)
+ifeq ($(AUTHENTICATION),kerberos)
+	for engine in $(ENGINES); do \
+	  $(CLUSTER) run docker/tests/junit $$engine --select-class pigiron.it.cluster.KerberosTest || exit; done
+else
 	for engine in $(ENGINES); do $(CLUSTER) run docker/tests/junit $$engine || exit; done
 # Only Linux builds a test program that the client host can run.
 ifeq ($(shell uname),Linux)
 	cargo test --package pigiron-hdfs --test cluster \
 	  --config "target.'cfg(unix)'.runner=['$(CURDIR)/$(CLUSTER)', 'run']" -- --ignored --test-threads=1
+endif
 endif

@@ -1,5 +1,5 @@
 <?xml version="1.0"?>
-<configuration>
+<configuration xmlns:xi="http://www.w3.org/2001/XInclude">
   <property><name>dfs.replication</name><value>2</value></property>
   <property><name>dfs.namenode.datanode.registration.ip-hostname-check</name><value>false</value></property>
 
@@ -17,4 +17,6 @@
   <property><name>dfs.namenode.safemode.extension</name><value>0</value></property>
   <property><name>dfs.client.block.write.locateFollowingBlock.initial.delay.ms</name><value>10</value></property>
   <property><name>dfs.client.block.write.locateFollowingBlock.retries</name><value>11</value></property>
+
+  <xi:include href="kerberos-site.xml"><xi:fallback/></xi:include>
 </configuration>

@@ -1,5 +1,5 @@
 <?xml version="1.0"?>
-<configuration>
+<configuration xmlns:xi="http://www.w3.org/2001/XInclude">
   <property><name>mapreduce.framework.name</name><value>yarn</value></property>
   <property><name>mapreduce.application.classpath</name><value>$HADOOP_CONF_DIR,$HADOOP_HOME/hadoop/*</value></property>
   <property><name>mapreduce.jobhistory.address</name><value>master:10020</value></property>
@@ -19,4 +19,6 @@
   <property><name>yarn.app.mapreduce.am.scheduler.heartbeat.interval-ms</name><value>100</value></property>
   <property><name>mapreduce.client.completion.pollinterval</name><value>100</value></property>
   <property><name>mapreduce.client.progressmonitor.pollinterval</name><value>100</value></property>
+
+  <xi:include href="kerberos-site.xml"><xi:fallback/></xi:include>
 </configuration>

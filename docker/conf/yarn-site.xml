@@ -1,5 +1,5 @@
 <?xml version="1.0"?>
-<configuration>
+<configuration xmlns:xi="http://www.w3.org/2001/XInclude">
   <property><name>yarn.resourcemanager.hostname</name><value>master</value></property>
   <property><name>yarn.application.classpath</name><value>$HADOOP_CONF_DIR,$HADOOP_HOME/hadoop/*</value></property>
   <property>
@@ -22,4 +22,6 @@
   <property><name>yarn.resourcemanager.nodemanagers.heartbeat-interval-ms</name><value>100</value></property>
   <property><name>yarn.resourcemanager.connect.retry-interval.ms</name><value>500</value></property>
   <property><name>yarn.client.application-client-protocol.poll-interval-ms</name><value>50</value></property>
+
+  <xi:include href="kerberos-site.xml"><xi:fallback/></xi:include>
 </configuration>
