@@ -21,6 +21,7 @@ import java.util.stream.IntStream;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.io.IOUtils;
 import pigiron.it.harness.Platform;
+import pigiron.it.harness.Script;
 
 /** What the tests of this package share. */
 final class Cluster {
@@ -57,6 +58,14 @@ final class Cluster {
       }
     }
     return path;
+  }
+
+  /** A single failure of a task then fails the job. */
+  static Script withOneAttempt(Script script) {
+    return script
+        .set("mapreduce.map.maxattempts", 1)
+        .set("mapreduce.reduce.maxattempts", 1)
+        .set("tez.am.task.max.failed.attempts", 1);
   }
 
   static List<String> rows(int count, IntFunction<String> row) {

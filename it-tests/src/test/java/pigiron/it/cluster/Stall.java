@@ -11,6 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.Paths;
 import java.util.Properties;
 import java.util.TreeSet;
+import java.util.UUID;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
@@ -24,10 +25,11 @@ import pigiron.settings.Settings;
 
 /**
  * Keeps every row. The first task to meet a given value describes itself in a file of properties
- * and waits to be killed; if nobody does that, it leaves a second file, NAME.gave-up.
+ * and waits to be killed, or for the file NAME.go; if neither happens, it leaves NAME.gave-up. Each
+ * attempt that calls it at all leaves a file in NAME.attempts.
  */
 public final class Stall extends FilterFunc {
-  private static final int PATIENCE_MILLISECONDS = 150_000;
+  private static final int PATIENCE_SECONDS = 150;
 
   private final String report;
   private final Integer value;
@@ -40,27 +42,36 @@ public final class Stall extends FilterFunc {
 
   @Override
   public Boolean exec(Tuple input) throws IOException {
-    if (isFirstRow) {
-      isFirstRow = false;
-      // Long enough for a report of progress to fall due.
-      pause(500);
-    }
     // The client may run this on a sample.
-    if (!value.equals(input.get(0)) || System.getenv("CONTAINER_ID") == null) {
+    if ((!isFirstRow && !value.equals(input.get(0))) || System.getenv("CONTAINER_ID") == null) {
       return true;
     }
     Configuration conf = UDFContext.getUDFContext().getJobConf();
     FileSystem hdfs = FileSystem.get(conf);
-    if (hdfs.exists(new Path(report))) {
-      return true;
+    if (isFirstRow) {
+      isFirstRow = false;
+      hdfs.createNewFile(new Path(report + ".attempts", UUID.randomUUID().toString()));
+      // Long enough for a report of progress to fall due.
+      pause(500);
     }
-    try (OutputStream out = hdfs.create(new Path(report + ".draft"))) {
-      describeTask(conf).store(out, null);
+    if (value.equals(input.get(0)) && !hdfs.exists(new Path(report))) {
+      try (OutputStream out = hdfs.create(new Path(report + ".draft"))) {
+        describeTask(conf).store(out, null);
+      }
+      hdfs.rename(new Path(report + ".draft"), new Path(report));
+      awaitRelease(hdfs);
     }
-    hdfs.rename(new Path(report + ".draft"), new Path(report));
-    pause(PATIENCE_MILLISECONDS);
-    hdfs.createNewFile(new Path(report + ".gave-up"));
     return true;
+  }
+
+  private void awaitRelease(FileSystem hdfs) throws IOException {
+    for (int seconds = 0; seconds < PATIENCE_SECONDS; seconds++) {
+      if (hdfs.exists(new Path(report + ".go"))) {
+        return;
+      }
+      pause(1000);
+    }
+    hdfs.createNewFile(new Path(report + ".gave-up"));
   }
 
   private static void pause(int milliseconds) throws IOException {
@@ -100,6 +111,11 @@ public final class Stall extends FilterFunc {
     Properties task = new Properties();
     task.setProperty("container", System.getenv("CONTAINER_ID"));
     task.setProperty("directory", System.getenv("LOCAL_DIRS"));
+    boolean isReducer =
+        Settings.isTez(conf)
+            ? conf.get("pig.reduce.package") != null
+            : !conf.getBoolean("mapreduce.task.ismap", false);
+    task.setProperty("kind", isReducer ? "reducer" : "mapper");
     task.setProperty("files", String.join("\n", files));
     task.setProperty("progress", Float.toString(taskProgress()));
     Configuration byDefault = new Configuration(conf);
