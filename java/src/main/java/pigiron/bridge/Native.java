@@ -65,7 +65,8 @@ final class Native {
 
   static native void offerEnd(long stage) throws IOException;
 
-  static native byte @Nullable [] poll(long stage, Stage.Output output, byte @Nullable [] spare) throws IOException;
+  static native byte @Nullable [] poll(long stage, Stage.Output output, byte @Nullable [] spare)
+      throws IOException;
 
   static native byte[] find(long stage, byte[] arguments) throws IOException;
 

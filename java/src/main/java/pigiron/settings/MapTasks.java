@@ -50,12 +50,12 @@ public final class MapTasks {
     long heap =
         isLocal
             ? Runtime.getRuntime().maxMemory()
-
                 / Math.max(1, conf.getInt("mapreduce.local.map.tasks.maximum", 1))
             : options.contains("-Xmx")
                 ? Utils.extractHeapSizeInMB(options) * MB
                 : Containers.ofMap(conf) / 5 * 4;
-    long most = megabytes == DEFAULT_SORT_MEGABYTES ? Math.min(heap / (isLocal ? 8 : 4), 256 * MB) : 0;
+    long most =
+        megabytes == DEFAULT_SORT_MEGABYTES ? Math.min(heap / (isLocal ? 8 : 4), 256 * MB) : 0;
     return Arrays.asList(megabytes * MB, Math.max(most, megabytes * MB));
   }
 

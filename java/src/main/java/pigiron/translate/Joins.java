@@ -107,7 +107,8 @@ final class Joins {
     return (LogicalRelationalOperator) context.script.inputs(op).get(side);
   }
 
-  static Map<String, @Nullable Object> side(Context context, Operator op, int side, Key key, boolean isPreserved) {
+  static Map<String, @Nullable Object> side(
+      Context context, Operator op, int side, Key key, boolean isPreserved) {
     return Json.object(
         "alias",
         String.valueOf(input(context, op, side).getAlias()),

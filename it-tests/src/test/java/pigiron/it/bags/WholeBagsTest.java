@@ -1,7 +1,5 @@
 package pigiron.it.bags;
 
-import org.junit.jupiter.params.provider.CsvSource;
-import java.util.stream.IntStream;
 import static java.util.stream.Collectors.joining;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static pigiron.it.groups.Table.bytesPerSplit;
@@ -9,8 +7,10 @@ import static pigiron.it.groups.Table.separately;
 import static pigiron.it.groups.Table.together;
 import static pigiron.it.joins.Tables.overTables;
 
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import pigiron.it.harness.Everywhere;
 import pigiron.it.harness.Run;
@@ -176,7 +176,8 @@ class WholeBagsTest {
     for (int key = 0; key < 20; key++) {
       int size = key * 40;
       large.append(key + "\t{");
-      large.append(IntStream.range(0, size).mapToObj(n -> "(" + n * size + ")").collect(joining(",")));
+      large.append(
+          IntStream.range(0, size).mapToObj(n -> "(" + n * size + ")").collect(joining(",")));
       large.append("}\n");
     }
     for (int row = 0; row < 9000; row++) {

@@ -53,7 +53,9 @@ public abstract class MockStore implements AutoCloseable {
     /** An object's length and date. */
     STATUS,
     /** The keys that have a prefix. */
-    LIST
+    LIST,
+    /** To copy an object within the store, as a rename does. */
+    COPY
   }
 
   static final String PORT_PROPERTY = "it.store.port";
@@ -68,6 +70,8 @@ public abstract class MockStore implements AutoCloseable {
 
   private final String scheme;
   private final Queue<String> requests = new ConcurrentLinkedQueue<>();
+
+  private final AtomicLong allRequests = new AtomicLong();
 
   /** The bytes sent so far in each answer, and the key of their object. */
   private final Map<AtomicLong, String> answers = new ConcurrentHashMap<>();
@@ -84,6 +88,7 @@ public abstract class MockStore implements AutoCloseable {
     server.createContext(
         "/",
         exchange -> {
+          allRequests.incrementAndGet();
           try {
             serve(exchange);
           } finally {
@@ -153,6 +158,11 @@ public abstract class MockStore implements AutoCloseable {
   /** How many such requests there have been for keys that start with {@code prefix}. */
   public final long count(Request kind, String prefix) {
     return requests.stream().filter(request -> request.startsWith(kind + " " + prefix)).count();
+  }
+
+  /** How many requests there have been, of any kind. */
+  public final long count() {
+    return allRequests.get();
   }
 
   /**

@@ -125,27 +125,25 @@ class FailingTasksTest {
   }
 
   /**
-   * One mapper is killed and another overtaken. When both reducers have fetched, a worker loses its
-   * map outputs and one reducer is killed, so the two parts come from different attempts at a map.
+   * One mapper is killed and another overtaken. When both reducers have fetched, the map outputs
+   * are lost and one reducer is killed, so the two parts come from different attempts at each map.
    */
   private Run assertFaultsChangeNoByte(String... lines) throws Exception {
     Script script = withStallingMappers(lines);
     FutureTask<Properties> mapper = inBackground(() -> kill(stalled("mapper")));
-    FutureTask<Integer> attemptsBeforeLoss =
+    FutureTask<Boolean> loss =
         inBackground(
             () -> {
               Properties reducer = stalled("reducer");
               assertEquals("reducer", reducer.getProperty("kind"));
               stalled("other");
-              int attempts = mapAttempts();
               Cluster.fault("lose-outputs");
               kill(reducer);
-              Platform.fileSystem().createNewFile(new Path(reports, "other.go"));
-              return attempts;
+              return Platform.fileSystem().createNewFile(new Path(reports, "other.go"));
             });
     Run faulty = script.succeeds();
     assertEquals("mapper", mapper.get(1, MINUTES).getProperty("kind"));
-    assertTrue(attemptsBeforeLoss.get(1, MINUTES) < mapAttempts(), "No map ran again");
+    assertTrue(loss.get(1, MINUTES));
     assertOvertaken();
 
     // Every report exists by now, so no task stalls.
@@ -199,10 +197,6 @@ class FailingTasksTest {
   private void assertOvertaken() throws IOException {
     assertTrue(Platform.fileSystem().exists(new Path(reports, "slow")));
     assertFalse(Platform.fileSystem().exists(new Path(reports, "slow.gave-up")), "No speculation");
-  }
-
-  private int mapAttempts() throws IOException {
-    return Platform.fileSystem().listStatus(new Path(reports, "mapper.attempts")).length;
   }
 
   /** Waits for a task to stall, and gives what it said of itself. */

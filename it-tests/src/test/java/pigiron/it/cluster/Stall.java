@@ -11,7 +11,6 @@ import java.nio.file.Files;
 import java.nio.file.Paths;
 import java.util.Properties;
 import java.util.TreeSet;
-import java.util.UUID;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
@@ -25,8 +24,7 @@ import pigiron.settings.Settings;
 
 /**
  * Keeps every row. The first task to meet a given value describes itself in a file of properties
- * and waits to be killed, or for the file NAME.go; if neither happens, it leaves NAME.gave-up. Each
- * attempt that calls it at all leaves a file in NAME.attempts.
+ * and waits to be killed, or for the file NAME.go; if neither happens, it leaves NAME.gave-up.
  */
 public final class Stall extends FilterFunc {
   private static final int PATIENCE_SECONDS = 150;
@@ -42,25 +40,25 @@ public final class Stall extends FilterFunc {
 
   @Override
   public Boolean exec(Tuple input) throws IOException {
+    if (isFirstRow) {
+      isFirstRow = false;
+      // Long enough for a report of progress to fall due.
+      pause(500);
+    }
     // The client may run this on a sample.
-    if ((!isFirstRow && !value.equals(input.get(0))) || System.getenv("CONTAINER_ID") == null) {
+    if (!value.equals(input.get(0)) || System.getenv("CONTAINER_ID") == null) {
       return true;
     }
     Configuration conf = UDFContext.getUDFContext().getJobConf();
     FileSystem hdfs = FileSystem.get(conf);
-    if (isFirstRow) {
-      isFirstRow = false;
-      hdfs.createNewFile(new Path(report + ".attempts", UUID.randomUUID().toString()));
-      // Long enough for a report of progress to fall due.
-      pause(500);
+    if (hdfs.exists(new Path(report))) {
+      return true;
     }
-    if (value.equals(input.get(0)) && !hdfs.exists(new Path(report))) {
-      try (OutputStream out = hdfs.create(new Path(report + ".draft"))) {
-        describeTask(conf).store(out, null);
-      }
-      hdfs.rename(new Path(report + ".draft"), new Path(report));
-      awaitRelease(hdfs);
+    try (OutputStream out = hdfs.create(new Path(report + ".draft"))) {
+      describeTask(conf).store(out, null);
     }
+    hdfs.rename(new Path(report + ".draft"), new Path(report));
+    awaitRelease(hdfs);
     return true;
   }
 

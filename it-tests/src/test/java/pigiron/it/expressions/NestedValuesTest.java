@@ -13,7 +13,9 @@ class NestedValuesTest {
         .addEach("'a' '\\\\.' 'b+' '' 'a*' '[A-Z]|1' '^' 'é'", "STRSPLIT(s, #)")
         .addEach("-1 1 2", "STRSPLIT(s, 'a', #)")
         .add("STRSPLIT(s, 'b?', 3)", "STRSPLITTOBAG(s, 'a')", "STRSPLITTOBAG(t, '[ab]', -1)")
-        .addEach("'(.)(.*)' '(a)?([^b]*)(b.*)?' 'a.*' '.*(a)(b?).*' '(.*?)(b).*' '(a)|(b).*' '(?i)(a|ab)(.*?)'", "REGEX_EXTRACT_ALL(s, #)")
+        .addEach(
+            "'(.)(.*)' '(a)?([^b]*)(b.*)?' 'a.*' '.*(a)(b?).*' '(.*?)(b).*' '(a)|(b).*' '(?i)(a|ab)(.*?)'",
+            "REGEX_EXTRACT_ALL(s, #)")
         .add("(int) STRSPLIT(CONCAT('1 ', s)).\\$0", "(chararray) STRSPLIT(CONCAT('1 x', s)).\\$1")
         .areNativeAndExact();
   }
