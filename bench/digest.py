@@ -25,7 +25,7 @@ class Digest:
     inexact: list[list[float]] = field(default_factory=list)
     """For each line, the checksum of its exact columns and then the values of the inexact ones."""
 
-    def has_rows_of(self, other: "Digest") -> bool:
+    def has_rows_of(self, other: Digest) -> bool:
         return (self.rows, self.checksum) == (other.rows, other.checksum) and all(
             math.isclose(ours, theirs, rel_tol=TOLERANCE)
             for row, other_row in zip(sorted(self.inexact), sorted(other.inexact), strict=True)
@@ -36,7 +36,7 @@ class Digest:
         return json.dumps(asdict(self))
 
     @staticmethod
-    def from_json(text: str) -> "Digest":
+    def from_json(text: str) -> Digest:
         return Digest(**json.loads(text))
 
     def add_to_layout(self, content: bytes) -> None:

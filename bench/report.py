@@ -18,7 +18,7 @@ HEADER = [
 def markdown_table(rows: list[list[str]]) -> list[str]:
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     rows = [rows[0], ["-" * width for width in widths], *rows[1:]]
-    return ["| " + " | ".join(map(str.ljust, row, widths)) + " |" for row in rows]
+    return ["| " + " | ".join(map(str.ljust, row, widths, strict=True)) + " |" for row in rows]
 
 
 class Report:

@@ -64,7 +64,7 @@ class Workload:
         return self.comment("Only on Pig") in ([], [os.environ.get("PIG_VERSION", "0.18")])
 
     @property
-    def oracle(self) -> "Workload":
+    def oracle(self) -> Workload:
         other = self.comment("Rows as in")
         return Workload(self.file.with_stem(other[0])) if other else self
 

@@ -13,12 +13,12 @@ classpath() {
   cat "$file"
 }
 
-# Sets $java and $pig_classpath for a version of Pig and an engine.
+# Sets $java and $pig_classpath for a version of Pig.
 choose_pig() {
   local jdk=jdk
   [[ $1 == 0.17 || $1 == 0.18 ]] || fail "the Pig version must be 0.17 or 0.18, not $1."
-  # Tez 0.9 runs on nothing later than Java 8.
-  [[ $1 == 0.17 && $2 == tez* ]] && jdk=jdk8
+  # Pig 0.17 gets the Java that its users have.
+  [[ $1 == 0.17 ]] && jdk=jdk8
   java=$("$root/scripts/tool" $jdk)/bin/java
   pig_classpath=$(classpath "pig${1#0.}")
 }

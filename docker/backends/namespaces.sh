@@ -6,9 +6,9 @@ subnet=10.77.0
 
 [[ $EUID == 0 && -n $(command -v ip) ]] || fail 'needs a Docker engine, or root and iproute2 on Linux'
 
-# Pig 0.17 gets the Java that its users have.
-if compgen -G 'build/cluster/lib/pig/pig-0.17*' >/dev/null; then JAVA_HOME=$(scripts/tool jdk8); fi
-export JAVA_HOME=${JAVA_HOME:-$(dirname "$(dirname "$(readlink -f "$(command -v java)")")")}
+# Most clusters that run Pig have Java 8.
+JAVA_HOME=$(scripts/tool jdk8)
+export JAVA_HOME
 export HADOOP_HOME=$PWD/build/cluster/lib HADOOP_CONF_DIR=$PWD/docker/conf CLUSTER_DATA=$PWD/build/cluster/data
 export PATH=$PWD/docker/bin:$JAVA_HOME/bin:$PATH
 

@@ -49,11 +49,10 @@ public final class MergedReducers {
       PhysicalOperator rows) {
     if ((op instanceof LOCogroup || op instanceof LODistinct)
         && script.lineage(op).stream()
-            .anyMatch(
-                join ->
-                    isReplicatedUnasked.test(join)
-                        && mayMerge(script, join)
-                        && script.flowsInto(join, op::equals))) {
+            .anyMatch(join ->
+                isReplicatedUnasked.test(join)
+                    && mayMerge(script, join)
+                    && script.flowsInto(join, op::equals))) {
       nameThePartitioner(plan, rows);
     }
   }

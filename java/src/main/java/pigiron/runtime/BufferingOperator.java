@@ -49,6 +49,7 @@ public abstract class BufferingOperator extends POForEach {
   /** Hadoop runs Pig's cleanup after a failure, and reports what that throws in its place. */
   private transient @Nullable ExecException failure;
 
+  @SuppressWarnings("this-escape")
   protected BufferingOperator(OperatorKey key) {
     super(key);
     setResultType(DataType.BAG);
@@ -191,9 +192,8 @@ public abstract class BufferingOperator extends POForEach {
         Optional.ofNullable(planWithin(parentPlan)).orElse(parentPlan).getSuccessors(op);
     return successors != null
         && successors.stream()
-            .anyMatch(
-                next ->
-                    next instanceof POLimit || next instanceof POMergeJoin || feedsEarlyEnd(next));
+            .anyMatch(next ->
+                next instanceof POLimit || next instanceof POMergeJoin || feedsEarlyEnd(next));
   }
 
   @Override

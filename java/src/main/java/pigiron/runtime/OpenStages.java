@@ -58,15 +58,14 @@ public final class OpenStages {
   }
 
   private static void closeThoseOf(Thread thread) {
-    OWNERS.forEach(
-        (stage, owner) -> {
-          if (owner.equals(thread)) {
-            try {
-              stage.close();
-            } catch (IOException e) {
-              LogFactory.getLog("pigiron").warn("pigiron: a stage did not close cleanly", e);
-            }
-          }
-        });
+    OWNERS.forEach((stage, owner) -> {
+      if (owner.equals(thread)) {
+        try {
+          stage.close();
+        } catch (IOException e) {
+          LogFactory.getLog("pigiron").warn("pigiron: a stage did not close cleanly", e);
+        }
+      }
+    });
   }
 }

@@ -43,11 +43,10 @@ final class WriteBehind {
       return;
     }
     FutureTask<@Nullable Void> write =
-        new FutureTask<>(
-            () -> {
-              out.write(block);
-              return null;
-            });
+        new FutureTask<>(() -> {
+          out.write(block);
+          return null;
+        });
     waiting.add(write);
     writer.execute(write);
     awaitAllBut(MOST_WAITING);

@@ -207,12 +207,11 @@ final class Column {
 
   private static List<Expr> leaves(List<Column> columns) {
     List<Expr> values = new ArrayList<>();
-    columns.forEach(
-        column ->
-            values.addAll(
-                column.fields == null
-                    ? Collections.singletonList(column.expr)
-                    : leaves(column.fields)));
+    columns.forEach(column ->
+        values.addAll(
+            column.fields == null
+                ? Collections.singletonList(column.expr)
+                : leaves(column.fields)));
     return values;
   }
 }

@@ -88,11 +88,10 @@ final class Groups {
         Shape.anyOf(keys.stream().map(key -> key.get(0).shape).collect(Collectors.toList()));
     boolean isTuple = keys.get(0).size() > 1;
     if (!isTuple && declared.get(0) == DataType.TUPLE && lone.width() > 0 && !lone.mayBeNull) {
-      keys.replaceAll(
-          key ->
-              IntStream.range(0, lone.width())
-                  .mapToObj(key.get(0)::field)
-                  .collect(Collectors.toList()));
+      keys.replaceAll(key ->
+          IntStream.range(0, lone.width())
+              .mapToObj(key.get(0)::field)
+              .collect(Collectors.toList()));
       declared =
           IntStream.range(0, lone.width())
               .mapToObj(part -> lone.field(part).type)

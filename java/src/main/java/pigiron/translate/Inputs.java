@@ -144,9 +144,8 @@ public final class Inputs {
     List<Object> files = new ArrayList<>();
     if (load != null) {
       load.fixedFiles()
-          .forEach(
-              file ->
-                  files.add(Json.object("len", file.length, "isSearchable", file.isSearchable)));
+          .forEach(file ->
+              files.add(Json.object("len", file.length, "isSearchable", file.isSearchable)));
     }
     boolean isNear = load != null && load.isOnDefaultFileSystem(script.conf);
     // A job has tokens only for the default file system and for the inputs that Pig knows of.

@@ -121,14 +121,13 @@ final class NestedBag {
   boolean isHarmless() {
     return steps.stream()
         .flatMap(NestedBag::expressions)
-        .noneMatch(
-            op ->
-                op instanceof POCast
-                    || op instanceof Divide
-                    || op instanceof Mod
-                    || op instanceof POUserFunc
-                    || op instanceof PORegexp
-                    || op instanceof POMapLookUp);
+        .noneMatch(op ->
+            op instanceof POCast
+                || op instanceof Divide
+                || op instanceof Mod
+                || op instanceof POUserFunc
+                || op instanceof PORegexp
+                || op instanceof POMapLookUp);
   }
 
   private static Stream<PhysicalOperator> expressions(PhysicalOperator step) {

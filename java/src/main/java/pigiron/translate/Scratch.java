@@ -58,13 +58,12 @@ final class Scratch extends LogToPhyTranslationVisitor {
   }
 
   private void noteScalars() {
-    logToPhyMap.forEach(
-        (logical, physical) -> {
-          if (logical instanceof ScalarExpression) {
-            scalars.put(
-                ((POUserFunc) physical).getSignature(),
-                ((ScalarExpression) logical).getImplicitReferencedOperator());
-          }
-        });
+    logToPhyMap.forEach((logical, physical) -> {
+      if (logical instanceof ScalarExpression) {
+        scalars.put(
+            ((POUserFunc) physical).getSignature(),
+            ((ScalarExpression) logical).getImplicitReferencedOperator());
+      }
+    });
   }
 }

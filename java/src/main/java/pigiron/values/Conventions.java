@@ -79,10 +79,9 @@ public final class Conventions {
   /** The first days of the months of 2000 fall on all seven days of the week. */
   private static String words() {
     return IntStream.rangeClosed(1, 12)
-        .mapToObj(
-            month ->
-                new DateTime(2000, month, 1, 6 + month, 0, DateTimeZone.UTC)
-                    .toString("MMM MMMM E EEEE a"))
+        .mapToObj(month ->
+            new DateTime(2000, month, 1, 6 + month, 0, DateTimeZone.UTC)
+                .toString("MMM MMMM E EEEE a"))
         .collect(Collectors.joining(","));
   }
 }

@@ -41,16 +41,15 @@ final class StageFiles {
 
   void addTo(StageSpec spec, OptimisedPlan.PlannedStage stage) {
     mainLoad(stage)
-        .ifPresent(
-            id -> {
-              spec.mainLoad = id;
-              LOLoad op = translation.loads.get(id);
-              spec.loads.put(
-                  id, new Load(op.getFileSpec().getFileName(), translation.dialects.get(id)));
-              if (stage.has("mergedLoad")) {
-                inputs.ifListed(op, load -> spec.loads.put(id, load));
-              }
-            });
+        .ifPresent(id -> {
+          spec.mainLoad = id;
+          LOLoad op = translation.loads.get(id);
+          spec.loads.put(
+              id, new Load(op.getFileSpec().getFileName(), translation.dialects.get(id)));
+          if (stage.has("mergedLoad")) {
+            inputs.ifListed(op, load -> spec.loads.put(id, load));
+          }
+        });
     for (String use : Arrays.asList("replicated", "keys", "searched")) {
       for (int id : stage.numbers(use)) {
         Load load =

@@ -154,11 +154,10 @@ public final class Compare {
   private void read(boolean hasPigiron, Trial trial, boolean isDry) {
     String directory = scratch + (hasPigiron ? "/pigiron" : "/stock");
     try {
-      Session.isolated(
-          () -> {
-            new Redirection(request, hasPigiron, directory, trial, isDry).read(script);
-            return null;
-          });
+      Session.isolated(() -> {
+        new Redirection(request, hasPigiron, directory, trial, isDry).read(script);
+        return null;
+      });
     } catch (IOException e) {
       trial.failure = e.getMessage();
     }

@@ -58,11 +58,10 @@ final class Redirection extends Session {
   /** Is a class of its own because stock's JVM does not have {@link Report}. */
   private static final class Placements {
     static void countInto(Trial trial) {
-      Report.LISTENER.set(
-          placement -> {
-            trial.operators++;
-            trial.nativeOperators += placement.reason == null ? 1 : 0;
-          });
+      Report.LISTENER.set(placement -> {
+        trial.operators++;
+        trial.nativeOperators += placement.reason == null ? 1 : 0;
+      });
     }
   }
 

@@ -12,12 +12,11 @@ public final class Plans {
   public static <T> List<T> all(OperatorPlan plan, Class<T> kind) {
     List<T> found = new ArrayList<>();
     plan.getOperators()
-        .forEachRemaining(
-            op -> {
-              if (kind.isInstance(op)) {
-                found.add(kind.cast(op));
-              }
-            });
+        .forEachRemaining(op -> {
+          if (kind.isInstance(op)) {
+            found.add(kind.cast(op));
+          }
+        });
     return found;
   }
 }

@@ -37,6 +37,7 @@ import org.apache.pig.tools.pigstats.ScriptState;
 public abstract class Session extends PigServer {
   private final Set<String> fixedSettings = new HashSet<>();
 
+  @SuppressWarnings("this-escape")
   protected Session(Request request, boolean hasPigiron) throws IOException {
     super(copy(request.pig));
     // With this setting, merely parsing a LOAD may move files.

@@ -36,11 +36,10 @@ public final class Survey {
       request.showProgress("[" + (all.size() + 1) + "/" + scripts.size() + "] " + script);
       Findings findings = new Findings(script);
       try {
-        Session.isolated(
-            () -> {
-              new Compilation(request, findings).read(script);
-              return null;
-            });
+        Session.isolated(() -> {
+          new Compilation(request, findings).read(script);
+          return null;
+        });
       } catch (IOException e) {
         findings.error = e.getMessage();
       }

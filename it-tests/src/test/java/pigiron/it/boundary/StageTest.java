@@ -96,10 +96,9 @@ class StageTest {
 
     IOException broken = new IOException("the disk is gone");
     Throwable named =
-        readingWith(
-            () -> {
-              throw broken;
-            });
+        readingWith(() -> {
+          throw broken;
+        });
     assertSame(broken, named.getCause());
     assertTrue(named.toString().contains("numbers-50000 near byte"), named::toString);
   }

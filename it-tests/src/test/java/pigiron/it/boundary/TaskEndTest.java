@@ -64,29 +64,27 @@ class TaskEndTest {
     CompletableFuture<PigServer> running = new CompletableFuture<>();
     CompletableFuture<Thread> client = new CompletableFuture<>();
     FutureTask<Integer> killer =
-        new FutureTask<>(
-            () -> {
-              Stop.called.get();
-              int held = stagesOfTasks();
-              running.get().getPigContext().getExecutionEngine().kill();
-              if (Platform.isTez()) {
-                // Pig would wait for ever on the session that it has just stopped.
-                client.get().interrupt();
-              }
-              return held;
-            });
+        new FutureTask<>(() -> {
+          Stop.called.get();
+          int held = stagesOfTasks();
+          running.get().getPigContext().getExecutionEngine().kill();
+          if (Platform.isTez()) {
+            // Pig would wait for ever on the session that it has just stopped.
+            client.get().interrupt();
+          }
+          return held;
+        });
     new Thread(killer).start();
     Run run =
         withInput("")
-            .then(
-                (server, directory) -> {
-                  running.complete(server);
-                  client.complete(Thread.currentThread());
-                  server.setBatchOn();
-                  server.registerQuery(String.join("\n", stopping(directory + "/in", true)));
-                  server.registerQuery("STORE d INTO '" + directory + "/out';");
-                  server.executeBatch();
-                })
+            .then((server, directory) -> {
+              running.complete(server);
+              client.complete(Thread.currentThread());
+              server.setBatchOn();
+              server.registerQuery(String.join("\n", stopping(directory + "/in", true)));
+              server.registerQuery("STORE d INTO '" + directory + "/out';");
+              server.executeBatch();
+            })
             .run();
     assertTrue(Stop.called.isDone(), run::log);
     assertTrue(killer.get() > 0);

@@ -129,12 +129,11 @@ public final class MockS3 extends MockStore {
 
   private void sendUploads(HttpExchange exchange, String prefix) throws IOException {
     StringBuilder xml = new StringBuilder(element("IsTruncated", "false"));
-    uploads.forEach(
-        (id, upload) -> {
-          if (upload.key.startsWith(prefix)) {
-            xml.append(element("Upload", element("Key", upload.key) + element("UploadId", id)));
-          }
-        });
+    uploads.forEach((id, upload) -> {
+      if (upload.key.startsWith(prefix)) {
+        xml.append(element("Upload", element("Key", upload.key) + element("UploadId", id)));
+      }
+    });
     send(exchange, 200, element("ListMultipartUploadsResult", xml.toString()));
   }
 

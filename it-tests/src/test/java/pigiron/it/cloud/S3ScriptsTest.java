@@ -88,14 +88,13 @@ class S3ScriptsTest {
               // Otherwise each part's name ends in the id of its job.
               .set("fs.s3a.committer.staging.unique-filenames", false)
               .set("fs.s3a.buffer.dir", staging.resolve("parts"))
-              .then(
-                  (server, directory) -> {
-                    requests.add(store.count());
-                    copies.add(store.count(Request.COPY, "out/"));
-                    assertEquals(0, store.openUploads());
-                    download(store, directory);
-                    resetOutput(store, work);
-                  });
+              .then((server, directory) -> {
+                requests.add(store.count());
+                copies.add(store.count(Request.COPY, "out/"));
+                assertEquals(0, store.openUploads());
+                download(store, directory);
+                resetOutput(store, work);
+              });
       if (Platform.isTez()) {
         // Tez's tasks have another job id than its master, which would then miss their files.
         script.set("fs.s3a.committer.uuid", UUID.randomUUID());

@@ -47,13 +47,12 @@ class SidesTest {
               .set("fs.s3a.access.key", "wrong")
               // A connector that Hadoop had kept would hide a use of other settings.
               .set("fs.s3a.impl.disable.cache", true)
-              .then(
-                  (server, directory) -> {
-                    // Local mode has no distributed cache, so this asks what Pig would on a
-                    // cluster.
-                    ReplicatedJoin side = new ReplicatedJoin(store.url() + "/side", "id:int", "id");
-                    assertEquals(Collections.emptyList(), side.getCacheFiles());
-                  })
+              .then((server, directory) -> {
+                // Local mode has no distributed cache, so this asks what Pig would on a
+                // cluster.
+                ReplicatedJoin side = new ReplicatedJoin(store.url() + "/side", "id:int", "id");
+                assertEquals(Collections.emptyList(), side.getCacheFiles());
+              })
               .run();
       assertFalse(run.failed(), run::log);
       assertTrue(run.log().contains("JOIN c: native"), run::log);

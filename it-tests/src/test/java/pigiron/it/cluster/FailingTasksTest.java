@@ -112,7 +112,7 @@ class FailingTasksTest {
     assertIterableEquals(
         IntStream.range(0, ROWS)
             .boxed()
-            .sorted(Comparator.comparing(FailingTasksTest::key))
+            .sorted(Comparator.comparingInt(FailingTasksTest::key))
             .map(id -> key(id) + "\t" + id)
             .collect(toList()),
         run.rows());
@@ -132,15 +132,14 @@ class FailingTasksTest {
     Script script = withStallingMappers(lines);
     FutureTask<Properties> mapper = inBackground(() -> kill(stalled("mapper")));
     FutureTask<Boolean> loss =
-        inBackground(
-            () -> {
-              Properties reducer = stalled("reducer");
-              assertEquals("reducer", reducer.getProperty("kind"));
-              stalled("other");
-              Cluster.fault("lose-outputs");
-              kill(reducer);
-              return Platform.fileSystem().createNewFile(new Path(reports, "other.go"));
-            });
+        inBackground(() -> {
+          Properties reducer = stalled("reducer");
+          assertEquals("reducer", reducer.getProperty("kind"));
+          stalled("other");
+          Cluster.fault("lose-outputs");
+          kill(reducer);
+          return Platform.fileSystem().createNewFile(new Path(reports, "other.go"));
+        });
     Run faulty = script.succeeds();
     assertEquals("mapper", mapper.get(1, MINUTES).getProperty("kind"));
     assertTrue(loss.get(1, MINUTES));

@@ -178,14 +178,12 @@ class DatesTest {
   void groupsInStocksPartsAndOrder() {
     DateTimeZone zone = DateTimeZone.forID(ZONES[0]);
     List<String> rows =
-        rows(
-            () ->
-                orNull(
-                        new DateTime(dice.between(1960, 1990), dice.between(1, 9), 5, 12, 0, zone)
-                            .toString(
-                                dice.pick(
-                                    "yyyy-MM-dd", "yyyy-MM-dd'T'HH'Z'", "yyyy-MM-dd'T01+05:30'")))
-                    + "\t1");
+        rows(() ->
+            orNull(
+                    new DateTime(dice.between(1960, 1990), dice.between(1, 9), 5, 12, 0, zone)
+                        .toString(
+                            dice.pick("yyyy-MM-dd", "yyyy-MM-dd'T'HH'Z'", "yyyy-MM-dd'T01+05:30'")))
+                + "\t1");
     for (String key : new String[] {"at", "(at, n)"}) {
       long left =
           script(

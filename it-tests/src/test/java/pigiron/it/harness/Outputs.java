@@ -56,12 +56,11 @@ final class Outputs {
   /** The part files directly in a directory, which is empty or ends in a slash. */
   List<String> parts(String directory) {
     List<String> parts = new ArrayList<>();
-    files.forEach(
-        (name, content) -> {
-          if (name.startsWith(directory + "part-")) {
-            parts.add(content);
-          }
-        });
+    files.forEach((name, content) -> {
+      if (name.startsWith(directory + "part-")) {
+        parts.add(content);
+      }
+    });
     return parts;
   }
 
@@ -72,30 +71,28 @@ final class Outputs {
   SortedMap<String, List<String>> comparable(Function<String, RowOrder> orderOfDirectory) {
     Map<String, List<List<String>>> namesakes = new TreeMap<>();
     SortedMap<String, List<String>> comparable = new TreeMap<>();
-    files.forEach(
-        (name, content) -> {
-          String directory = name.substring(0, Math.max(0, name.lastIndexOf('/')));
-          RowOrder order = orderOfDirectory.apply(directory);
-          if (order.comparesParts()) {
-            namesakes
-                .computeIfAbsent(withoutTezNumbers(name), unused -> new ArrayList<>())
-                .add(order.normalised(linesWithEnds(content)));
-          } else {
-            comparable
-                .computeIfAbsent(
-                    name.replaceFirst("part-[^/]*$", "part-*"), unused -> new ArrayList<>())
-                .addAll(linesWithEnds(content));
-          }
-        });
+    files.forEach((name, content) -> {
+      String directory = name.substring(0, Math.max(0, name.lastIndexOf('/')));
+      RowOrder order = orderOfDirectory.apply(directory);
+      if (order.comparesParts()) {
+        namesakes
+            .computeIfAbsent(withoutTezNumbers(name), unused -> new ArrayList<>())
+            .add(order.normalised(linesWithEnds(content)));
+      } else {
+        comparable
+            .computeIfAbsent(
+                name.replaceFirst("part-[^/]*$", "part-*"), unused -> new ArrayList<>())
+            .addAll(linesWithEnds(content));
+      }
+    });
     comparable.values().forEach(Collections::sort);
     // The vertices of a UNION write to one directory, so only their content tells the parts apart.
-    namesakes.forEach(
-        (name, parts) -> {
-          parts.sort(Comparator.comparing(part -> String.join("", part)));
-          for (int i = 0; i < parts.size(); i++) {
-            comparable.put(i == 0 ? name : name + " (" + (i + 1) + ")", parts.get(i));
-          }
-        });
+    namesakes.forEach((name, parts) -> {
+      parts.sort(Comparator.comparing(part -> String.join("", part)));
+      for (int i = 0; i < parts.size(); i++) {
+        comparable.put(i == 0 ? name : name + " (" + (i + 1) + ")", parts.get(i));
+      }
+    });
     return comparable;
   }
 

@@ -85,13 +85,12 @@ class PiggybankStoresTest {
   void aProgramGetsItsResultsBackThroughPiggybank() {
     script("")
         .file("a", "1\tx,\"y\n")
-        .then(
-            (server, directory) -> {
-              server.registerQuery(
-                  "a = LOAD '" + directory + "/in/a' USING PigStorage() AS (k:int, s:chararray);");
-              Iterator<Tuple> rows = server.store("a", directory + "/out", EXCEL).getResults();
-              assertEquals(Arrays.asList(1, "x,\"y").toString(), rows.next().getAll().toString());
-            })
+        .then((server, directory) -> {
+          server.registerQuery(
+              "a = LOAD '" + directory + "/in/a' USING PigStorage() AS (k:int, s:chararray);");
+          Iterator<Tuple> rows = server.store("a", directory + "/out", EXCEL).getResults();
+          assertEquals(Arrays.asList(1, "x,\"y").toString(), rows.next().getAll().toString());
+        })
         .stores("1,\"x,\"\"y\"");
   }
 }

@@ -70,15 +70,14 @@ class FrontEndsTest {
     Run run =
         script("")
             .file("c", rows(12, i -> i + "\tz" + i))
-            .then(
-                (server, directory) -> {
-                  server.registerQuery("first = LOAD 'c' USING PigStorage();");
-                  ScriptState state = ScriptState.get();
-                  PigServer second = strictServer();
-                  strictServer();
-                  assertSame(state, ScriptState.get());
-                  assertEquals(12, countJoined(second, directory));
-                })
+            .then((server, directory) -> {
+              server.registerQuery("first = LOAD 'c' USING PigStorage();");
+              ScriptState state = ScriptState.get();
+              PigServer second = strictServer();
+              strictServer();
+              assertSame(state, ScriptState.get());
+              assertEquals(12, countJoined(second, directory));
+            })
             .joinedBy("both", "shuffle")
             .withoutPlanner()
             .succeeds();

@@ -58,14 +58,13 @@ public final class SeveralScripts extends FilterFunc {
       start(() -> byPigRunner(engine, scripts.toArray(new String[0]))).get();
     } else if (way.equals(OVERLAPPING)) {
       Future<?> first =
-          start(
-              () -> {
-                try {
-                  return byPigRunner(engine, scripts.get(0));
-                } finally {
-                  PAUSED.complete(false);
-                }
-              });
+          start(() -> {
+            try {
+              return byPigRunner(engine, scripts.get(0));
+            } finally {
+              PAUSED.complete(false);
+            }
+          });
       PAUSED.get();
       start(() -> byPigRunner(engine, scripts.get(1))).get();
       RESUMED.complete(true);

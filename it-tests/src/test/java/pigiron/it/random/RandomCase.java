@@ -212,12 +212,11 @@ final class RandomCase {
     StringBuilder report = new StringBuilder();
     settings.forEach((property, value) -> report.append("SET " + property + " '" + value + "';\n"));
     report.append(text).append('\n');
-    tables.files.forEach(
-        (name, file) -> {
-          report.append("---- " + name + ", " + file.length() + " characters\n");
-          report.append(
-              file.length() > MOST_CHARACTERS_SHOWN ? file.substring(0, 200) + "...\n" : file);
-        });
+    tables.files.forEach((name, file) -> {
+      report.append("---- " + name + ", " + file.length() + " characters\n");
+      report.append(
+          file.length() > MOST_CHARACTERS_SHOWN ? file.substring(0, 200) + "...\n" : file);
+    });
     return report.toString();
   }
 }

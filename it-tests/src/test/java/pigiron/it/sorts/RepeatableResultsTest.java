@@ -1,6 +1,6 @@
 package pigiron.it.sorts;
 
-import static java.util.Comparator.comparing;
+import static java.util.Comparator.comparingInt;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toList;
 import static org.junit.jupiter.api.Assertions.assertIterableEquals;
@@ -55,7 +55,7 @@ class RepeatableResultsTest {
     List<String> sorted =
         IntStream.range(0, ROWS)
             .boxed()
-            .sorted(comparing(RepeatableResultsTest::key))
+            .sorted(comparingInt(RepeatableResultsTest::key))
             .map(RepeatableResultsTest::id)
             .collect(toList());
     assertIterableEquals(sorted, run.rows("out_sorted"), "ORDER");

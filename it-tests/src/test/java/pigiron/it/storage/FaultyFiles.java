@@ -86,12 +86,11 @@ public final class FaultyFiles extends FileSystem {
   static SortedMap<String, String> files() {
     SortedMap<String, String> files = new TreeMap<>();
     synchronized (ENTRIES) {
-      ENTRIES.forEach(
-          (path, bytes) -> {
-            if (bytes != null) {
-              files.put(path, new String(bytes, UTF_8));
-            }
-          });
+      ENTRIES.forEach((path, bytes) -> {
+        if (bytes != null) {
+          files.put(path, new String(bytes, UTF_8));
+        }
+      });
     }
     return files;
   }

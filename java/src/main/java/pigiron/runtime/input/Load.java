@@ -94,10 +94,9 @@ public final class Load implements Serializable {
   public boolean isOnDefaultFileSystem(Configuration conf) {
     URI own = FileSystem.getDefaultUri(conf);
     return fixedFiles().stream()
-        .allMatch(
-            file ->
-                own.getScheme().equals(file.uri.getScheme())
-                    && Objects.equals(own.getAuthority(), file.uri.getAuthority()));
+        .allMatch(file ->
+            own.getScheme().equals(file.uri.getScheme())
+                && Objects.equals(own.getAuthority(), file.uri.getAuthority()));
   }
 
   /**

@@ -137,14 +137,13 @@ final class StageRun implements Closeable {
   }
 
   private void count() throws IOException {
-    stage.drainCounts(
-        (count, more) -> {
-          if (count.isRows()) {
-            rowsRead.merge(count.name(), more, Long::sum);
-          } else {
-            TaskCounters.add(count, more);
-          }
-        });
+    stage.drainCounts((count, more) -> {
+      if (count.isRows()) {
+        rowsRead.merge(count.name(), more, Long::sum);
+      } else {
+        TaskCounters.add(count, more);
+      }
+    });
     if (token != null) {
       token.onRead.accept(rowsRead.getOrDefault("streamed", 0L));
       rowsRead.remove("streamed");
@@ -157,10 +156,9 @@ final class StageRun implements Closeable {
     if (OpenStages.remove(this)) {
       try {
         count();
-        spec.loads.forEach(
-            (id, load) ->
-                SideInputs.count(
-                    load, rowsRead.getOrDefault(id.toString(), 0L), host.tables.hasRecalled()));
+        spec.loads.forEach((id, load) ->
+            SideInputs.count(
+                load, rowsRead.getOrDefault(id.toString(), 0L), host.tables.hasRecalled()));
       } finally {
         stage.close();
       }
