@@ -21,7 +21,7 @@ pub fn prefer(java: JavaSource, split: &Split) -> io::Result<Box<dyn Source>> {
     else {
         return Ok(Box::new(java));
     };
-    let settings = settings.chunks_exact(2).map(|pair| (pair[0].clone(), pair[1].clone()));
+    let settings = settings.as_chunks().0.iter().cloned().map(|[name, value]| (name, value));
     match without_panic(|| FileSystem::shared(url, user, settings)?.open(path, len, split.start..split.end)) {
         Ok(reader) => Ok(Box::new(HdfsSource { java, reader: Some(reader) })),
         Err(error) => {

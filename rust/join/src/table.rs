@@ -168,7 +168,7 @@ mod tests {
         for round in 0..600 {
             let stride = [1, i64::MAX / 9, 1][round % 3];
             let mut side = || -> Vec<Option<i64>> {
-                let key = |_| Some(random.i64(-8..8) * stride).filter(|_| random.u8(..6) > 0);
+                let key = |_| (random.u8(..6) > 0).then(|| random.i64(-8..8) * stride);
                 (0..round % 25).map(key).collect()
             };
             let (probe, build) = (side(), side());

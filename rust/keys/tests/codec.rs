@@ -32,7 +32,7 @@ fn bytes_sort_as_the_values_do() {
         let bytes: Vec<u8> =
             (0..random.u8(..3)).map(|_| [0, 1, 0xFC, 0xFD, 0xFF][random.usize(..5)]).collect();
         let integer = random.i64(..) >> random.u32(..64);
-        (Some(bytes).filter(|_| random.u8(..9) > 0), Reverse(Some(integer).filter(|_| random.u8(..9) > 0)))
+        ((random.u8(..9) > 0).then_some(bytes), Reverse((random.u8(..9) > 0).then_some(integer)))
     };
     let rows: Vec<_> = (0..400).map(&mut row).collect();
     let columns = [

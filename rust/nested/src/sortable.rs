@@ -72,7 +72,7 @@ fn write_decimal(text: &[u8], out: &mut Vec<u8>) {
     let flip = -i64::from(text.starts_with('-'));
     out.push(if flip == 0 { 2 } else { 0 });
     write_integer((digits.len() as i64 - fraction.len() as i64 + exponent.parse().unwrap_or(0)) ^ flip, out);
-    out.extend(digits.trim_end_matches('0').bytes().chain([b' ']).map(|digit| digit ^ flip as u8));
+    out.extend(digits.trim_end_matches('0').bytes().chain(*b" ").map(|digit| digit ^ flip as u8));
 }
 
 /// Pig compares bags and maps by their size, and then by their sorted contents.

@@ -27,7 +27,7 @@ import pigiron.it.harness.Script;
 class S3ScriptsTest {
   private static final int ROWS = 20_000;
 
-  private enum Work {
+  enum Work {
     SCAN(20, "c = FILTER a BY id % 3 == 0;"),
     REPLICATED(40, "c = JOIN a BY key, b BY key USING 'replicated';"),
     SHUFFLE(50, "c = JOIN a BY key, b BY key PARALLEL 2;"),
