@@ -46,13 +46,8 @@ pub struct Output {
     /// For a shuffle, a number whose remainder by the number of reducers picks the reducer.
     pub reducer: u32,
     /// For a block, bytes that sort as the blocks are to arrive. For a shuffle they start with
-    /// [`Output::SHUFFLE_PREFIX`] bytes for the partition and the input.
+    /// 12 bytes for the branch, the partition and the input.
     pub order: Vec<u8>,
-}
-
-impl Output {
-    /// See [`Output::order`].
-    pub const SHUFFLE_PREFIX: usize = 10;
 }
 
 /// The JVM's side of a stage. Every call is made on the thread that called the stage.

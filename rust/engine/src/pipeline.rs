@@ -159,7 +159,12 @@ impl Pipeline {
     fn each_partition(&self, id: NodeId) -> Boxed<Batch> {
         // These reservations last until the last partition is done, and no longer.
         let own = Self::new(self.evaluator.clone());
-        inbox::each_partition(&self.evaluator.task, move |partition| {
+        let plan = &self.evaluator.task.plan;
+        let exchanges = plan.below(&[id]).into_iter().filter_map(|node| match plan.operator(node) {
+            Operator::Receive { exchange, .. } => Some(*exchange),
+            _ => None,
+        });
+        inbox::each_partition(&self.evaluator.task, exchanges.collect(), move |partition| {
             own.open(id, Driver::Partition(partition))
         })
     }
@@ -201,7 +206,7 @@ impl Pipeline {
 /// Whether a node takes a reducer's rows one partition at a time.
 fn works_by_partition(operator: &Operator) -> bool {
     match operator {
-        Operator::Join(join) => join.strategy == Strategy::Shuffle,
+        Operator::Join(join) => join.strategy == Strategy::Shuffle && !join.is_unpartitioned,
         Operator::Aggregate(aggregate) => aggregate.scope == Scope::Partition,
         Operator::Sort(sort) => sort.scope == Scope::Partition,
         _ => false,

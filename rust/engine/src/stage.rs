@@ -7,6 +7,7 @@ use pigiron_plan::{Operator, from_json};
 use crate::counters::Count;
 use crate::eval::Evaluator;
 use crate::lookup::Lookup;
+use crate::operators::inbox;
 use crate::pipeline::Pipeline;
 use crate::stream::{Boxed, Poll};
 use crate::task::Task;
@@ -55,6 +56,7 @@ impl Stage {
         while let State::Streaming(outputs) = &mut self.state {
             match outputs.poll()? {
                 Poll::Ready(output) => return Ok(Some(output)),
+                Poll::Done if self.has_skipped_blocks() => return Err(inbox::out_of_order()),
                 Poll::Done => self.state = State::Done,
                 Poll::Pending => {
                     self.task.segment.is_ending.set(false);
@@ -73,6 +75,12 @@ impl Stage {
         }
         self.offered = None;
         Ok(None)
+    }
+
+    /// Only a LIMIT may end a stage before its blocks do.
+    fn has_skipped_blocks(&self) -> bool {
+        matches!(*self.task.inbox.borrow(), Some(Input::Block(_)))
+            && !self.task.plan.nodes.iter().any(|node| matches!(node.operator, Operator::Limit(_)))
     }
 
     fn starts_segment(&self, input: &Input) -> bool {

@@ -83,6 +83,10 @@ impl Plan {
         !self.may_run(values, |op| matches!(op, Op::Call { is_pure: false, .. }))
     }
 
+    pub(crate) fn has_only_pure_values(&self) -> bool {
+        self.is_pure(&Vec::from_iter(0..self.values.len()))
+    }
+
     /// The operator of a node.
     pub fn operator(&self, node: NodeId) -> &Operator {
         &self.nodes[node].operator

@@ -72,7 +72,7 @@ pub enum Operator {
     Union {
         #[serde(default)]
         values: Vec<ValueId>,
-        /// Whether its inputs are exchanges to one reducer, which takes them from the last to the first.
+        /// Whether its inputs all arrive in one reducer, which takes them from the last to the first.
         #[serde(default)]
         is_local: bool,
     },
@@ -248,6 +248,9 @@ pub struct Join {
     /// Whether rows must leave in the order of the streamed side even if the join spills.
     #[serde(default)]
     pub keeps_order: bool,
+    /// Whether a shuffled join takes each input whole, because some are made in its own reducer.
+    #[serde(default)]
+    pub is_unpartitioned: bool,
 }
 
 /// What the script's USING clause asks for.
@@ -385,6 +388,8 @@ pub struct Exchange {
     pub reducers: Reducers,
     /// The values that are sent.
     pub values: Vec<ValueId>,
+    /// Where a reducer computes several inputs of one node, all blocks of a lower branch arrive first.
+    pub branch: u8,
     /// Among the inputs of one partition, those with a lower turn arrive first.
     pub turn: u8,
     /// Whether the rows must arrive in input order, which costs a flush for each segment.

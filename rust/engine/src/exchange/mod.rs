@@ -101,7 +101,7 @@ impl Sender {
         self.sent += 1;
         if exchange.distribution.is_shuffle() {
             self.task.count(Count::RowsShuffled, rows.rows);
-            order.splice(..0, format!("{partition:08x}{:02x}", exchange.turn).bytes());
+            order.splice(..0, format!("{:02x}{partition:08x}{:02x}", exchange.branch, exchange.turn).bytes());
         }
         let bytes = if exchange.is_stuffed { stuffing::stuff(bytes) } else { bytes };
         Output { bytes, rows: rows.rows, reducer, order }

@@ -35,9 +35,10 @@ pub fn blocks(task: &Rc<Task>, exchange: u32, partition: u32) -> Boxed<Vec<u8>> 
     })
 }
 
-/// Runs a stream for each partition that arrives.
+/// Runs a stream for each partition of these exchanges that arrives.
 pub fn each_partition<T: 'static>(
     task: &Rc<Task>,
+    exchanges: Vec<u32>,
     open: impl Fn(u32) -> Result<Boxed<T>> + 'static,
 ) -> Boxed<T> {
     let (task, mut last) = (Rc::clone(task), None);
@@ -45,6 +46,9 @@ pub fn each_partition<T: 'static>(
         let partition = match &*task.inbox.borrow() {
             None => return Ok(Poll::Pending),
             Some(Input::End) => return Ok(Poll::Done),
+            Some(Input::Block(bytes)) if !exchanges.contains(&Header::read(bytes).exchange) => {
+                return Ok(Poll::Done);
+            }
             Some(Input::Block(bytes)) => Some(Header::read(bytes).partition),
             Some(_) => None,
         };

@@ -58,7 +58,7 @@ impl Planner<'_> {
     pub(super) fn fewer_reducers(&self, reducers: Reducers, layout: Layout, sent_bytes: u64) -> Reducers {
         let (context, plan) = (self.context, &*self.plan);
         let is_native = plan.outputs.iter().all(|&end| matches!(plan.operator(end), Operator::ToText { .. }))
-            && plan.is_pure(&Vec::from_iter(0..plan.values.len()));
+            && plan.has_only_pure_values();
         if context.is_tez || context.has_estimator || reducers.is_fixed || layout.is_visible || !is_native {
             return reducers;
         }

@@ -1,6 +1,7 @@
 //! What the rules make of small plans, as the stages that come out.
 
 mod bags;
+mod branches;
 mod builder;
 mod exchanges;
 mod joins;

@@ -2,6 +2,7 @@
 //! rows are already partitioned as the node needs them.
 
 mod aggregates;
+mod branches;
 mod joins;
 mod sorts;
 
@@ -48,6 +49,7 @@ pub fn insert(planner: &mut Planner) {
             _ => {}
         }
     }
+    rule.merge_branches();
     rule.allow_merging_of_single_reducers();
 }
 

@@ -1,5 +1,6 @@
 package pigiron.it.bags;
 
+import static java.util.stream.Collectors.joining;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
@@ -8,6 +9,7 @@ import static pigiron.it.harness.Script.script;
 import static pigiron.it.joins.Tables.rows;
 
 import java.io.IOException;
+import java.util.stream.IntStream;
 import org.apache.pig.Accumulator;
 import org.apache.pig.EvalFunc;
 import org.apache.pig.data.BagFactory;
@@ -15,6 +17,8 @@ import org.apache.pig.data.DataBag;
 import org.apache.pig.data.Tuple;
 import org.apache.pig.data.TupleFactory;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import pigiron.it.harness.Everywhere;
 import pigiron.it.harness.Run;
 
@@ -129,6 +133,34 @@ public class FunctionsOfBagsTest {
         .file(
             "f.py",
             "@outputSchema('t:(least:int, most:int)')\ndef span(bag):\n  return (min(bag)[0], max(bag)[0])\n")
+        .sameAsStock();
+  }
+
+  /** These are computed once for each bag of the join's table, and once for the padding. */
+  @ParameterizedTest
+  @ValueSource(strings = {"replicated", "hash"})
+  void functionsOfALargeValueFromAJoin(String strategy) {
+    StringBuilder large = new StringBuilder();
+    StringBuilder rows = new StringBuilder();
+    for (int key = 0; key < 20; key++) {
+      int size = key * 40;
+      large.append(key + "\t{");
+      large.append(
+          IntStream.range(0, size).mapToObj(n -> "(" + n * size + ")").collect(joining(",")));
+      large.append("}\n");
+    }
+    for (int row = 0; row < 9000; row++) {
+      rows.append(row * 7 % 23 + "\t" + row + "\n");
+    }
+    script(
+            "a = LOAD '$in/a' USING PigStorage() AS (k:int, id:int);",
+            "s = LOAD '$in/s' USING PigStorage() AS (k:int, g:{(n:int)});",
+            "j = JOIN a BY k LEFT, s BY k USING '" + strategy + "';",
+            "r = FOREACH j { o = ORDER g BY n DESC; l = LIMIT o 2; GENERATE id, SIZE(g), COUNT(g), SUM(g.n), l, BagToString(l); };",
+            "STORE r INTO '$out' USING PigStorage();")
+        .file("a", rows.toString())
+        .file("s", large.toString())
+        .inAnyOrder()
         .sameAsStock();
   }
 }

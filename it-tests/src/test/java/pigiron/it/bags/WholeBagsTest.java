@@ -1,13 +1,11 @@
 package pigiron.it.bags;
 
-import static java.util.stream.Collectors.joining;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static pigiron.it.groups.Table.bytesPerSplit;
 import static pigiron.it.groups.Table.separately;
 import static pigiron.it.groups.Table.together;
 import static pigiron.it.joins.Tables.overTables;
 
-import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -165,34 +163,6 @@ class WholeBagsTest {
           run.decisions().stream().anyMatch(line -> line.endsWith("native (" + how + ")")),
           run::log);
     }
-  }
-
-  /** These are computed once for each bag of the join's table, and once for the padding. */
-  @ParameterizedTest
-  @ValueSource(strings = {"replicated", "hash"})
-  void functionsOfALargeValueFromAJoin(String strategy) {
-    StringBuilder large = new StringBuilder();
-    StringBuilder rows = new StringBuilder();
-    for (int key = 0; key < 20; key++) {
-      int size = key * 40;
-      large.append(key + "\t{");
-      large.append(
-          IntStream.range(0, size).mapToObj(n -> "(" + n * size + ")").collect(joining(",")));
-      large.append("}\n");
-    }
-    for (int row = 0; row < 9000; row++) {
-      rows.append(row * 7 % 23 + "\t" + row + "\n");
-    }
-    Script.script(
-            "a = LOAD '$in/a' USING PigStorage() AS (k:int, id:int);",
-            "s = LOAD '$in/s' USING PigStorage() AS (k:int, g:{(n:int)});",
-            "j = JOIN a BY k LEFT, s BY k USING '" + strategy + "';",
-            "r = FOREACH j { o = ORDER g BY n DESC; l = LIMIT o 2; GENERATE id, SIZE(g), COUNT(g), SUM(g.n), l, BagToString(l); };",
-            "STORE r INTO '$out' USING PigStorage();")
-        .file("a", rows.toString())
-        .file("s", large.toString())
-        .inAnyOrder()
-        .sameAsStock();
   }
 
   /** Where the width of a tuple is not its schema's, later columns shift. */

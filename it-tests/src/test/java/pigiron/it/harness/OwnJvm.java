@@ -29,7 +29,8 @@ public final class OwnJvm {
 
   public OwnJvm(Path directory) {
     this.directory = directory;
-    options.removeIf(option -> option.startsWith("-Xms"));
+    // On Java 8, Gradle starts its workers through a security manager of its own.
+    options.removeIf(option -> option.matches("-Xms.*|-Djava.security.manager=.*"));
     options.add("-Djava.io.tmpdir=" + directory);
     classPath.add(0, directory.toString());
   }

@@ -47,6 +47,9 @@ final class RandomCase {
     for (int left = usable.isEmpty() ? dice.pick(1, 2) : dice.pick(0, 1, 1); left > 0; left--) {
       end(input());
     }
+    if (dice.percent(15)) {
+      meeting(dice.pick(0, 0, 1));
+    }
     text = draft.finish(usable.stream().filter(unused -> dice.percent(10)).collect(toList()));
     chooseSettings();
   }
@@ -62,6 +65,16 @@ final class RandomCase {
     return joins.isLarge(inputs) || Joins.sharedKinds(inputs).isEmpty()
         ? join()
         : joins.unordered(inputs);
+  }
+
+  /** A join or a COGROUP of independent branches without PARALLEL, which may share a reducer. */
+  private Relation meeting(int depth) {
+    Relation one = depth > 0 ? meeting(depth - 1) : shuffled(tables.unsorted(), "");
+    Relation another = dice.percent(70) ? shuffled(tables.unsorted(), "") : tables.unsorted();
+    List<Relation> inputs = dice.percent(50) ? asList(one, another) : asList(another, one);
+    return joins.isLarge(inputs) || dice.percent(40)
+        ? groups.cogroup(inputs.get(0), inputs.get(1), "")
+        : joins.plain(inputs.get(0), inputs.get(1), "");
   }
 
   /** Adds a shuffle whose rows are only stored, so that its parts and their order can be seen. */

@@ -13,8 +13,8 @@ import org.apache.pig.data.TupleFactory;
  * are chosen so that its hash is the block's reducer, and so Hadoop's own partitioner routes it.
  */
 final class BlockKeys {
-  /** The bytes of an order that give the partition and the input. */
-  private static final int PREFIX = 10;
+  /** The bytes of an order that give the branch, the partition and the input. */
+  private static final int PREFIX = 12;
 
   /** Java's hashes are sums of powers of 31, of which this many make up any int. */
   private static final int HASH_DIGITS = 7;
