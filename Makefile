@@ -23,6 +23,7 @@ soak: quick-jar ## many random scripts against stock, on both Pigs and both engi
 	scripts/soak $(SEED) $(COUNT) $(PLATFORMS)
 	scripts/it -Dit.sweep=true InterruptedOverwriteTest CommandTest boundary.OwnJvmTest
 	scripts/it -x tez_local -Dit.sweep=true InterruptedOverwriteTest
+	$(GRADLE) -Pquick testPig17S3 testPig17S3Tez
 
 format: ## rewrites the sources as the formatters want them
 	cargo fmt --all
