@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
 import org.apache.pig.data.DataType;
+import org.apache.pig.impl.builtin.IdentityColumn;
 import org.apache.pig.impl.logicalLayer.FrontendException;
 import org.apache.pig.newplan.Operator;
 import org.apache.pig.newplan.OperatorPlan;
@@ -91,7 +92,10 @@ final class OrderDependence {
   private void checkCall(LogicalPlan inner, UserFuncExpression call, String alias)
       throws FrontendException {
     String name = call.getEvalFunc().getClass().getName().replace(BUILT_IN, "");
-    boolean isBuiltIn = call.getEvalFunc().getClass().getName().startsWith(BUILT_IN);
+    // Pig itself wraps a column that is generated twice in IdentityColumn.
+    boolean isBuiltIn =
+        call.getEvalFunc().getClass().getName().startsWith(BUILT_IN)
+            || call.getEvalFunc() instanceof IdentityColumn;
     for (LogicalExpression argument : call.getArguments()) {
       if (argument.getType() != DataType.BAG || isSorted(inner, argument)) {
         continue;

@@ -82,7 +82,8 @@ class CommandTest {
         LOAD,
         "b = FOREACH (GROUP a BY k) {",
         "  any = LIMIT a 1; sorted = ORDER a BY name;",
-        "  GENERATE FLATTEN(any), SUM(a.x), BagToString(sorted.name); };",
+        "  GENERATE FLATTEN(any), SUM(a.x), BagToString(sorted.name),",
+        "    FLATTEN(a.name) AS one, FLATTEN(a.name) AS other; };",
         "STORE b INTO 'new';");
     write(
         "scripts/stream.pig",
