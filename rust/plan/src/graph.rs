@@ -137,6 +137,11 @@ impl Plan {
         if let Operator::Exchange(exchange) = self.operator(node) { Some(exchange) } else { None }
     }
 
+    /// Whether the stage that computes `node` takes its rows from a SPLIT.
+    pub(crate) fn follows_split(&self, node: NodeId) -> bool {
+        matches!(self.operator(self.driver(node)), Operator::Split(_))
+    }
+
     /// Whether the stage that computes `node` is sure to run in a map task.
     pub(crate) fn is_in_map(&self, node: NodeId) -> bool {
         match self.operator(self.driver(node)) {

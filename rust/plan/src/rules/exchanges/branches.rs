@@ -66,8 +66,7 @@ impl Exchanges<'_, '_> {
             branches.iter().zip(&inputs).map(|(own, &input)| own.clone().unwrap_or(vec![input])).collect();
         let all = shuffles.concat();
         // Pig would write all rows of a SPLIT to a file, where it now feeds several shuffles in one pass.
-        let follows_split =
-            |&shuffle: &NodeId| matches!(plan.operator(plan.driver(plan.input(shuffle))), Operator::Split(_));
+        let follows_split = |&shuffle: &NodeId| plan.follows_split(plan.input(shuffle));
         // A user's function may be slow, and stock runs the branches side by side.
         let most_branches = if plan.has_only_pure_values() { usize::MAX } else { 1 };
         if !(1..=most_branches).contains(&branches.iter().flatten().count())

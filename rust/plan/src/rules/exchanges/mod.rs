@@ -101,11 +101,10 @@ impl Exchanges<'_, '_> {
         // On MapReduce, Pig merges the GROUPs that follow a SPLIT into one job with one PARALLEL. That
         // saves jobs, and is harmless among those that have the same.
         let count = if reducers.is_fixed { reducers.count } else { 0 };
-        let follows_split = matches!(plan.operator(plan.driver(source)), Operator::Split(_));
         let may_merge = is_by_stock
             && plan.nodes[node].inputs.len() == 1
             && plan.is_in_map(source)
-            && (!follows_split || *self.merged_count.get_or_insert(count) == count);
+            && (!plan.follows_split(source) || *self.merged_count.get_or_insert(count) == count);
         reducers.is_exclusive = reducers.is_fixed && (is_tez || !may_merge);
         reducers.is_read_at_launch =
             !is_tez && !reducers.is_exclusive && !matches!(exchange.distribution, Distribution::Hash { .. });
@@ -199,10 +198,8 @@ impl Exchanges<'_, '_> {
     fn for_sent_bytes(&self, reducers: Reducers, layout: Layout, inputs: &[NodeId]) -> Reducers {
         let plan = &self.planner.plan;
         // A fixed number would keep Pig from merging the shuffles of one LOAD into one job.
-        let sent = |&input: &NodeId| match plan.operator(plan.driver(input)) {
-            Operator::Split(_) => None,
-            _ => self.cheap_bytes.get(&input).copied(),
-        };
+        let sent =
+            |&input: &NodeId| self.cheap_bytes.get(&input).copied().filter(|_| !plan.follows_split(input));
         let sent: Option<u64> = inputs.iter().map(sent).sum();
         sent.map_or(reducers, |sent| self.planner.fewer_reducers(reducers, layout, sent))
     }
